@@ -1,0 +1,1 @@
+"""Watch gradient descent find the line through your own data."""

@@ -1,0 +1,1 @@
+"""File → Table → Dataset, and the synthetic examples. No Qt."""

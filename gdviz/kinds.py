@@ -1,0 +1,16 @@
+"""Type names shared by every layer."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+# Told the fraction done. It may raise Cancelled.
+Progress = Callable[[float], None]
+
+
+def no_progress(_fraction: float) -> None:
+    pass
