@@ -18,7 +18,7 @@ from gdviz.kinds import Progress
 
 # pandas uses every core only on a whole file, and up to this size that is over in a moment.
 WHOLE_FILE_BYTES = 64_000_000
-_CELLS_PER_CHUNK = 1_000_000
+CELLS_PER_CHUNK = 1_000_000
 
 
 def read_bulk(path: Path, layout: Layout, options: ReadOptions, progress: Progress) -> Grid | None:
@@ -68,7 +68,7 @@ def _frames(path: Path, settings: dict[str, Any], progress: Progress) -> Iterato
     if size <= WHOLE_FILE_BYTES:
         yield pd.read_csv(path.absolute(), **settings)
         return
-    rows = _CELLS_PER_CHUNK // len(settings["dtype"]) + 1
+    rows = CELLS_PER_CHUNK // len(settings["dtype"]) + 1
     with path.open("rb") as file, pd.read_csv(file, chunksize=rows, **settings) as chunks:
         for chunk in chunks:
             progress(file.tell() / size)

@@ -52,9 +52,11 @@ def is_blank(cells: Sequence[Cell]) -> bool:
 
 
 def is_comment(cells: Sequence[Cell]) -> bool:
-    """A row that starts with #, but not with #N/A or a column named #."""
+    """A row that starts with #, but not with #N/A or a column named # or "# of rooms"."""
     first = str(cells[0]).strip() if cells else ""
-    return first.startswith("#") and (len(cells) == 1 or not _GAP.fullmatch(first))
+    if not first.startswith("#"):
+        return False
+    return len(cells) == 1 or not (_GAP.fullmatch(first) or first.lower().startswith("# of "))
 
 
 def filled_width(cells: Sequence[Cell]) -> int:

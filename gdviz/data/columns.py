@@ -15,7 +15,7 @@ from gdviz.data.grid import CELLS_PER_REPORT
 from gdviz.data.numbers import Cell, may_be_grouped, proven_marks, reads_two_ways, to_number
 from gdviz.data.options import ReadOptions
 from gdviz.data.table import Column, Kind, quoted, shown
-from gdviz.kinds import Floats, Ints, Progress
+from gdviz.kinds import Ints, Progress
 
 _CELLS_JUDGED = 300
 _SECONDS_PER_DAY = 86_400
@@ -140,7 +140,7 @@ def _spread(cells: NDArray) -> list[Cell]:
 
 def _in_batches(
     convert: Callable[[NDArray], NDArray], cells: NDArray, progress: Progress
-) -> Floats:
+) -> NDArray:
     batches = []
     for start in range(0, len(cells), CELLS_PER_REPORT):
         progress(start / len(cells))
@@ -152,8 +152,15 @@ def _to_moments(cells: NDArray, order: str | None) -> NDArray:
     """Times in UTC, with NaT where a cell is no date."""
     texts = cells.copy()
     # pandas reads ISO dates quickly, but would also take "now" or a bare number for one.
-    for row in np.flatnonzero(cells.astype("U5").view("U1")[4::5] != "-").tolist():
-        date = to_date(cells[row])
-        texts[row] = date.iso(order or "dmy") if date else ""
+    texts[cells.astype("U5").view("U1")[4::5] != "-"] = ""
+    moments = _from_iso(texts)
+    if len(others := np.flatnonzero(np.isnat(moments))):
+        codes, distinct = pd.factorize(cells[others], use_na_sentinel=False)
+        respelled = [date.iso(order or "dmy") if date else "" for date in map(to_date, distinct)]
+        moments[others] = _from_iso(np.array(respelled, object))[codes]
+    return moments
+
+
+def _from_iso(texts: NDArray) -> NDArray:
     moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return moments.tz_localize(None).as_unit("us").to_numpy()
+    return moments.tz_localize(None).as_unit("us").to_numpy(copy=True)

@@ -32,11 +32,16 @@ def gather(
     for line, cells in rows:
         if line % rows_per_report == 0:
             progress(min(line / last_line, 1))
-        if line < start or is_blank(cells) or (layout.has_comments and is_comment(cells)):
+        if line < start or is_blank(cells):
             continue
+        if layout.has_comments and is_comment(cells):
+            if 0 in layout.kinds or sum(map(is_value, cells)) < 2:
+                continue
+            faults[len(lines)] = "it starts with #"  # It may be a label, so it is not hidden.
         if len(cells) != width:
             if _may_be_shifted(list(cells), layout, aligned):
-                faults[len(lines)] = f"the row has {filled_width(cells)} fields, not {width}"
+                fields = filled_width(cells)
+                faults[len(lines)] = f"the row has {fields} field{'s' * (fields > 1)}, not {width}"
             cells = [*cells, *[""] * width][:width]
         lines.append(line)
         flat += cells

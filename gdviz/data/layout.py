@@ -88,10 +88,12 @@ def find_layout(
 
     names = [[shown(cell).strip() for cell in row.cells] for row in header.rows] or [[]]
     doubt = header.doubt
+    if 0 < len(names[0]) < width and options.separator_character == ",":
+        _refuse_split_thousands(name, sample)
     if len(names[0]) == width - 1 > 0:
         extra = options.extra_field or _extra_field(names[0], sample, kinds, quoted_lines, options)
         if extra == "first":
-            names = [["", *cells] if len(cells) < width else cells for cells in names]
+            names = [["row name", *names[0]], *(["", *cells][-width:] for cells in names[1:])]
         elif extra is None:
             doubt = _doubt_about_extra_field(names[0], sample[0])
     elif options.separator_character == SPACES and len(names[0]) != width:
@@ -100,6 +102,19 @@ def find_layout(
     labels = [[cells[at] if at < len(cells) else "" for cells in names] for at in range(width)]
     header_line = header.rows[0].line if header.rows else 0
     return Layout(labels, header_line, kinds, sample, has_comments, doubt)
+
+
+def _refuse_split_thousands(name: str, sample: list[Row]) -> None:
+    """In rows longer than the header, a field such as 005 is the tail of 46,005."""
+    for row in sample:
+        for place, cell in enumerate(row.cells[1:], 1):
+            if re.fullmatch(r"0\d\d(\.\d+)?", str(cell)) and all(
+                re.fullmatch(r"(\d{3}(\.\d+)?)?", str(other)) for other in cells_at(sample, place)
+            ):
+                raise InputError(
+                    f"Line {row.line} of {name} has more fields than the header, as commas both"
+                    " separate them and mark thousands: put the numbers in quotes."
+                )
 
 
 def _uncommented(row: Row) -> Row:
@@ -113,7 +128,7 @@ def _commented_header(first: list[Row], absent: Header, width: int) -> Header:
     for row in [row for row in first if row.line < absent.first_data_line][-1:]:
         names = _uncommented(row)
         if is_comment(row.cells) and len(row.cells) == width and column_kind(names.cells) == "text":
-            return Header([names], absent.first_data_line)
+            return Header([names, row], absent.first_data_line)  # The # may be part of a name.
     return absent
 
 

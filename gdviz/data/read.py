@@ -62,6 +62,8 @@ def _read_large(path: Path, head: bytes, options: ReadOptions, progress: Progres
         whole_lines = head  # In UTF-16 a line end is not one byte.
     with suppress(InputError):
         text, encoding = decode(path.name, whole_lines, options.encoding)
+        if text.isascii() and len(text) == len(whole_lines) and not options.encoding:
+            encoding = "utf-8"  # The rest may not be ASCII, and this one fails where it is wrong.
         _, layout, options = _open_text(path.name, text, replace(options, encoding=encoding))
         if grid := read_bulk(path, layout, options, part_of(progress, 0, 0.5)):
             return _finish(path.name, grid, layout, options, progress)

@@ -16,6 +16,7 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^ \t\r\n]+)')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
+_OPEN_QUOTE = re.compile(r'[,;|\t] *"[^"]*$')
 _DIGIT = re.compile(r"\d")
 
 
@@ -96,7 +97,7 @@ def _holds_rows(cells: list[str], separator: str) -> bool:
 
 
 def _close_quotes(line: str) -> str:
-    return line.replace('"', "") if line.count('"') % 2 else line
+    return line.replace('"', "") if _OPEN_QUOTE.search(line) else line
 
 
 def _telling(lines: list[str]) -> list[str]:

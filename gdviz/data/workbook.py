@@ -2,7 +2,7 @@
 
 import datetime
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -45,9 +45,9 @@ class Workbook:
     def rows(self, name: str) -> tuple[Iterator[Row], int]:
         """The rows of a sheet, and the number of its last."""
         with self._as_input_error():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             check_width(self.name, sheet.width)
-            values = sheet.to_python(preserve_errors=True)
+            values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
         top = sheet.start[0] if sheet.start else 0
         rows = (Row(line, [*map(to_cell, row)]) for line, row in enumerate(values, top + 1))
         return rows, top + len(values)
