@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gdviz.data.cells import Row, cells_at, is_empty
+from gdviz.data.cells import Row, cells_at, column_kind, is_empty, with_values
 from gdviz.data.columns import ColumnReader, kind_of, shared_mark, with_marks
 from gdviz.data.doubt import Doubt
 from gdviz.data.grid import Grid
@@ -34,6 +34,13 @@ def assemble(
     check_width(name, width)
     cells = grid.columns[:width]
     kinds = [kind_of(column) for column in cells]
+    if "text" in kinds and len(grid.lines) == len(sample):
+        # In a short table, footnotes can outnumber the values above them.
+        points = with_values(sample)
+        kinds = [
+            column_kind(cells_at(points, at)) if kind == "text" else kind
+            for at, kind in enumerate(kinds)
+        ]
     mark = options.decimal or shared_mark(
         with_marks(column if column.dtype == object else cells_at(sample, place))
         for place, column in enumerate(cells)

@@ -1,6 +1,5 @@
 """Reads a large, regular text file with pandas."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,8 @@ from gdviz.data.options import SPACES, ReadOptions
 from gdviz.kinds import Progress
 
 # pandas uses every core only on a whole file, and up to this size that is over in a moment.
-WHOLE_FILE_BYTES = 64_000_000
+WHOLE_FILE_BYTES = 500_000_000
+_COST_OF_TEXT = 8
 CELLS_PER_CHUNK = 1_000_000
 
 
@@ -44,14 +44,11 @@ def read_bulk(path: Path, layout: Layout, options: ReadOptions, progress: Progre
         "skiprows": start - 1,
         "skip_blank_lines": False,
         "keep_default_na": False,
-        "na_values": {place: [""] for place in plain},
-        "dtype": {at: np.float64 if at in plain else object for at in range(layout.width)},
     }
-    try:
-        frames = list(_frames(path, settings, progress))
-    except (ValueError, OSError):
-        return None
-    if any(frame.shape[1] != layout.width for frame in frames):
+    frames = _try_frames(path, settings, layout.width, plain, progress)
+    if not frames and plain:  # A later cell is no plain number, so all are taken as text.
+        frames = _try_frames(path, settings, layout.width, [], progress)
+    if not frames or any(frame.shape[1] != layout.width for frame in frames):
         return None
     frame = pd.concat(frames) if len(frames) > 1 else frames[0]
     columns = [frame[place].to_numpy() for place in range(layout.width)]
@@ -63,16 +60,24 @@ def read_bulk(path: Path, layout: Layout, options: ReadOptions, progress: Progre
     return grid
 
 
-def _frames(path: Path, settings: dict[str, Any], progress: Progress) -> Iterator[pd.DataFrame]:
-    size = path.stat().st_size
-    if size <= WHOLE_FILE_BYTES:
-        yield pd.read_csv(path.absolute(), **settings)
-        return
-    rows = CELLS_PER_CHUNK // len(settings["dtype"]) + 1
-    with path.open("rb") as file, pd.read_csv(file, chunksize=rows, **settings) as chunks:
-        for chunk in chunks:
-            progress(file.tell() / size)
-            yield chunk
+def _try_frames(
+    path: Path, settings: dict[str, Any], width: int, plain: list[int], progress: Progress
+) -> list[pd.DataFrame]:
+    types = dict.fromkeys(range(width), "object") | dict.fromkeys(plain, "float64")
+    settings = settings | {"dtype": types, "na_values": {place: [""] for place in plain}}
+    frames = []
+    try:
+        size = path.stat().st_size
+        if size * (1 if len(plain) == width else _COST_OF_TEXT) <= WHOLE_FILE_BYTES:
+            return [pd.read_csv(path.absolute(), **settings)]
+        rows = CELLS_PER_CHUNK // width + 1
+        with path.open("rb") as file, pd.read_csv(file, chunksize=rows, **settings) as chunks:
+            for chunk in chunks:
+                progress(file.tell() / size)
+                frames.append(chunk)
+    except (ValueError, OSError):
+        return []
+    return frames
 
 
 def _starts_as_sampled(columns: list[NDArray], layout: Layout) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from gdviz.data.dates import to_date
@@ -32,6 +33,11 @@ def cell_kind(cell: Cell) -> Kind | Literal["gap"]:
 
 def is_value(cell: Cell) -> bool:
     return cell_kind(cell) in ("number", "date")
+
+
+def with_values(rows: Iterable[Row]) -> list[Row]:
+    """The rows that have enough values for a point."""
+    return [row for row in rows if len(list(islice(filter(is_value, row.cells), 2))) == 2]
 
 
 def column_kind(cells: Iterable[Cell]) -> Kind:

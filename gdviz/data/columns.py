@@ -96,8 +96,7 @@ class ColumnReader:
         if not order and any(date and date.either_order for date in map(to_date, _spread(cells))):
             order, doubt = self._find_order(name, cells, progress)
         moments = _in_batches(lambda batch: _to_moments(batch, order), cells, progress)
-        known = moments[~np.isnat(moments)]
-        origin = known.min() if len(known) else np.datetime64(0, "us")
+        origin = np.fmin.reduce(moments)
         days = (moments - origin) / np.timedelta64(_SECONDS_PER_DAY, "s")
         unix_time = float((origin - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
         return Column(name, "date", days, doubt, unix_time)
@@ -150,10 +149,9 @@ def _in_batches(
 
 def _to_moments(cells: NDArray, order: str | None) -> NDArray:
     """Times in UTC, with NaT where a cell is no date."""
-    texts = cells.copy()
     # pandas reads ISO dates quickly, but would also take "now" or a bare number for one.
-    texts[cells.astype("U5").view("U1")[4::5] != "-"] = ""
-    moments = _from_iso(texts)
+    moments = _from_iso(cells)
+    moments[cells.astype("U5").view(np.uint32)[4::5] != ord("-")] = np.datetime64("NaT", "us")
     if len(others := np.flatnonzero(np.isnat(moments))):
         codes, distinct = pd.factorize(cells[others], use_na_sentinel=False)
         respelled = [date.iso(order or "dmy") if date else "" for date in map(to_date, distinct)]

@@ -1,5 +1,6 @@
 """Tells the rows that name the columns from the titles above and the data below."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -7,6 +8,8 @@ from gdviz.data.cells import Row, cell_kind, cells_at, filled_width, is_empty
 from gdviz.data.doubt import Doubt
 from gdviz.data.numbers import Cell, to_number
 from gdviz.data.table import Kind, quoted, shown
+
+_KEY = re.compile(r".*[:：]|(title|source|author|created|exported|notes?)\b.*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class HeaderFinder:
         misfits = self._misfits(row)
         numbers = [at for at in self._fits(row) if not _is_year(row.cells[at])]
         is_title = filled_width(row.cells) == 1 < self.width
-        is_key = str(row.cells[0]).rstrip().endswith(":") and filled_width(row.cells) < self.width
+        is_key = _is_key(row) and self.width > 2
         return len(misfits) > len(numbers) and not is_title and not is_key
 
     def _is_units(self, row: Row) -> bool:
@@ -76,8 +79,7 @@ class HeaderFinder:
 
     def _merit(self, row: Row) -> tuple[bool, int, bool]:
         named = sum(not is_empty(cell) for cell in self._valued(row).values())
-        is_key = str(row.cells[0]).rstrip().endswith(":")
-        return not is_key, named, filled_width(row.cells) <= self.width
+        return not _is_key(row), named, filled_width(row.cells) <= self.width
 
     def _height(self, row: Row) -> int:
         return 1 + sum(str(cell).count("\n") for cell in row.cells)
@@ -114,6 +116,11 @@ class HeaderFinder:
             whole = any(shown(cell).strip().isdecimal() for column in columns for cell in column)
             return None if names[0] == 0 and not whole else False
         return False
+
+
+def _is_key(row: Row) -> bool:
+    """Whether a row reads like "Author, Ann"."""
+    return filled_width(row.cells) == 2 and bool(_KEY.fullmatch(str(row.cells[0]).strip()))
 
 
 def _is_year(cell: Cell) -> bool:

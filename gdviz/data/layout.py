@@ -15,6 +15,7 @@ from gdviz.data.cells import (
     is_blank,
     is_comment,
     is_empty,
+    with_values,
 )
 from gdviz.data.doubt import Doubt
 from gdviz.data.header import Header, HeaderFinder
@@ -68,9 +69,10 @@ def find_layout(
         raise InputError(f"{name} is empty.")
     has_comments = sum(not is_comment(row.cells) for row in first) > 1
     rows = [row for row in first if not (has_comments and is_comment(row.cells))]
-    # Titles come first, so the later rows show what data looks like.
-    typical = rows[min(len(rows) // 2, max(len(rows) - 2, 1), len(rows) - 1) :][-_ROWS_JUDGED:]
-    width = commonest(len(row.cells) for row in typical)
+    # Data has values, unlike footnotes, and comes later than titles.
+    points = with_values(rows[-2 * _ROWS_JUDGED :]) or rows[1:] or rows
+    typical = points[len(points) // 2 :] if len(points) > 3 else points
+    width = commonest(len(row.cells) for row in points)
     check_width(name, max(filled_width(row.cells[:width]) for row in typical))
     kinds = {place: column_kind(cells_at(typical, place)) for place in range(width)}
     kinds = {place: kind for place, kind in kinds.items() if kind != "text"}
@@ -86,10 +88,14 @@ def find_layout(
     if not sample:
         raise InputError(f"{name} has no rows of numbers.")
 
+    labelled_pair = len(sample) == 2 and len(kinds) == width - 1 > 3 and 0 not in kinds
+    if labelled_pair and not header.rows and options.header_row is None:
+        raise InputError(f"{name} has its data in two rows: transpose it into two columns.")
+
     names = [[shown(cell).strip() for cell in row.cells] for row in header.rows] or [[]]
     doubt = header.doubt
     if 0 < len(names[0]) < width and options.separator_character == ",":
-        _refuse_split_thousands(name, sample)
+        _refuse_split_numbers(name, sample, len(names[0]))
     if len(names[0]) == width - 1 > 0:
         extra = options.extra_field or _extra_field(names[0], sample, kinds, quoted_lines, options)
         if extra == "first":
@@ -104,17 +110,21 @@ def find_layout(
     return Layout(labels, header_line, kinds, sample, has_comments, doubt)
 
 
-def _refuse_split_thousands(name: str, sample: list[Row]) -> None:
-    """In rows longer than the header, a field such as 005 is the tail of 46,005."""
+def _refuse_split_numbers(name: str, sample: list[Row], named: int) -> None:
+    """Rows longer than the header may be 46,005 or 1,5 without the quotes that they need."""
     for row in sample:
-        for place, cell in enumerate(row.cells[1:], 1):
-            if re.fullmatch(r"0\d\d(\.\d+)?", str(cell)) and all(
-                re.fullmatch(r"(\d{3}(\.\d+)?)?", str(other)) for other in cells_at(sample, place)
-            ):
-                raise InputError(
-                    f"Line {row.line} of {name} has more fields than the header, as commas both"
-                    " separate them and mark thousands: put the numbers in quotes."
-                )
+        cells = [*map(str, row.cells)]
+        thousands = any(
+            re.fullmatch(r"0\d\d(\.\d+)?", cell)
+            and all(re.fullmatch(r"(\d{3}(\.\d+)?)?", str(tail)) for tail in cells_at(sample, at))
+            for at, cell in enumerate(cells[1:], 1)
+        )
+        decimals = len(cells) == 2 * named > 2 and "".join(cells).replace("-", "").isdecimal()
+        if thousands or decimals:
+            raise InputError(
+                f"Line {row.line} of {name} has more fields than the header, as if commas also"
+                " marked thousands or decimals: put such numbers in quotes, or name every column."
+            )
 
 
 def _uncommented(row: Row) -> Row:

@@ -32,7 +32,7 @@ class Column:
     doubt: Doubt | None = None
     date_origin: float | None = None  # The Unix time of the earliest date.
     unread: dict[int, str] = field(default_factory=dict)  # By row, the text of a gap that has any.
-    aliases: tuple[str, ...] = ()  # What the other header rows call it.
+    aliases: tuple[str, ...] = ()  # What each header row calls it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,8 @@ class Table:
         free = [column for column in self.columns if column.kind != "text" and column not in taken]
         if len(free) < wanted:
             raise InputError(self._too_few_columns())
-        dullness = [_dullness(column) for column in free]
+        has_header = any(column.aliases for column in self.columns)
+        dullness = [_dullness(column, has_header) for column in free]
         tolerated = sorted(dullness)[wanted - 1]
         return [column for column, dull in zip(free, dullness, strict=True) if dull <= tolerated]
 
@@ -192,11 +193,13 @@ def _folded(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def _dullness(column: Column) -> int:
-    """2 for a constant, 1 for a row index or an id, and 0 for a column worth fitting."""
+def _dullness(column: Column, has_header: bool) -> int:
+    """2 for a constant, 1 for a row index, an id or what the header leaves out, and else 0."""
     known = column.values[~np.isnan(column.values)]
     if not (known != known[:1]).any():
         return 2
+    if has_header and not column.aliases:
+        return 1
     may_be_index = column.kind == "number" and column.name.lower() not in ("x", "y")
     with np.errstate(over="ignore"):
         return int(may_be_index and bool(ID_NAME.fullmatch(column.name) or counts_rows(known)))

@@ -21,6 +21,8 @@ from gdviz.errors import InputError
         ('n,x,y\na,1,2\n"b,3,4\nc,5,6\n', "Line 3.*quote"),
         ('n,x,y\na,1,2\n",3,4\nc,5,6\n",7,8\nd,9,9\n', "Line 3.*quote"),
         ("x,y\n1.5,39,343.00\n2,46,005.50\n3,1,200.00\n", "Line 3.*thousands"),
+        ("x,y\n1,5,2,5\n3,1,4,7\n", "Line 2.*decimals"),
+        ("x,1,2,3,4\ny,2,4,5,9\n", "transpose"),
         ("1," * 2000 + "1\n", "2,001 columns"),
     ],
     ids=lambda value: repr(value[:20]),

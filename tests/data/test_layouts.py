@@ -25,6 +25,9 @@ NAMED = {
     "sep line": "sep=:\n" + CLEAN.replace(",", ":"),
     "titles": "Sales, by size, 2020\nMade by hand\n\n" + CLEAN,
     "metadata": "Samples,3\nDate:,2020-01-01\n" + CLEAN,
+    "metadata in words": "Source,Survey\nAuthor,Ann\n" + CLEAN,
+    "empty column": CLEAN.replace(",", ",,"),
+    "extra last field": "size,price\n2.5,10,1\n4,-7.25,8\n9.75,30,3\n",
     "comments": '# a 5" pipe, "open\n# 1,2\n' + CLEAN.replace("4,", "# checked\n4,"),
     "commented header": "# " + CLEAN,
     "commented aligned header": "# " + CLEAN.replace(",", " "),
@@ -149,3 +152,7 @@ def test_lines_are_those_of_the_file(read):
     table = read('Title\n\nnote,x,y\n"two\nlines",1,2\n\nb,3,?\n# c\nd,5,6\n')
     assert table.lines.tolist() == [4, 7, 9]
     assert table.preview[1] == ["b", "3", "?"]
+
+
+def test_footnotes_do_not_make_a_column_text(read):
+    assert read(CLEAN + "Notes\nFrom a survey\nRounded\nDraft\n").select().rows == 3
