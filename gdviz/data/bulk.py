@@ -104,7 +104,9 @@ def _is_simple(column: NDArray) -> bool:
 
 
 def _empty_rows(column: NDArray) -> NDArray:
-    return np.flatnonzero(column == "" if column.dtype == object else np.isnan(column))
+    if column.dtype == object:
+        return np.flatnonzero([not cell.strip() for cell in column.tolist()])
+    return np.flatnonzero(np.isnan(column))
 
 
 def _without_blank_rows(grid: Grid) -> Grid:

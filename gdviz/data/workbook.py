@@ -60,7 +60,7 @@ class Workbook:
             raise
         except BaseException:  # A panic in the library is not an Exception.
             raise InputError(
-                f"{self.name} is damaged, locked or not a workbook: save it again as XLSX or CSV."
+                f"{self.name} is damaged, locked, too large or no workbook: save it as CSV."
             ) from None
 
 

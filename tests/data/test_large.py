@@ -16,6 +16,7 @@ FILES = {
     "cr": CLEAN.replace("\n", "\r"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ",") + "1.234;5\n",
     "late words": CLEAN + "?,1\n2,inf\nTrue,nan\n",
+    "late word and spaces": CLEAN + "?,1\n  \n , \n1,2\n",
     "late infinity": CLEAN + "2,inf\n",
     "late comment": CLEAN + "# end\n1,2\n",
     "long row": CLEAN + "1,2,3\n4,5\n",
