@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Span = tuple[float, float]
+Box = tuple[Span, Span]  # Across, then up.
 
 # Told the fraction done. It may raise Cancelled.
 Progress = Callable[[float], None]

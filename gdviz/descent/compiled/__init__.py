@@ -1,0 +1,1 @@
+"""All that numba compiles. Importing it is slow, so the window does so off the GUI thread."""

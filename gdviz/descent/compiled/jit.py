@@ -1,0 +1,60 @@
+"""How this package's functions are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Nothing here allocates, and without reference counts a step is several times faster.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+_descent = Path(__file__).parent.parent
+_sources = [*_descent.glob("compiled/*.py"), *_descent.glob("*.py")]
+_VERSION = hashlib.sha1(b"".join(path.read_bytes() for path in sorted(_sources))).hexdigest()[:8]
+
+
+def inner(function: F) -> F:
+    """Compile a function that only compiled code calls."""
+    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+
+def entry(function: F) -> F:
+    """Compile a function that Python calls, and cache it on disk."""
+    # numba's cache misses edits to a callee in another file, so the sources' hash names it.
+    function.__qualname__ += f"_{_VERSION}"
+    try:
+        return numba.njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # No cache folder is writable.
+        return numba.njit(function, **_OPTIONS)
+
+
+def switch(functions: list[Callable[..., Any]]) -> Callable[[int, tuple], Any]:
+    """Compile `functions[which](*arguments)`, as a chain of ifs that inlines away."""
+    first = inner(functions[0])
+    if len(functions) == 1:
+        return inner(lambda which, arguments: first(*arguments))
+    rest = switch(functions[1:])
+    return inner(
+        lambda which, arguments: rest(which - 1, arguments) if which else first(*arguments)
+    )
+
+
+@intrinsic
+def prefetch(_context: Any, address: Any) -> Any:
+    """Ask the processor to start loading a memory address."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        builder.call(function, [pointer, word(0), word(3), word(1)])
+
+    return numba.void(address), generate

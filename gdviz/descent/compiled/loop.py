@@ -1,0 +1,235 @@
+"""The one stepping loop. Every run, replay, preview, sweep and basin goes through `advance`."""
+
+from math import isfinite, sqrt
+from typing import Any, NamedTuple
+
+from numpy import uint64
+
+from gdviz.descent import breakpoints as on
+from gdviz.descent.compiled.jit import entry, inner, prefetch, switch
+from gdviz.descent.compiled.quadratic import full_gradient, misfit, residual
+from gdviz.descent.compiled.shuffle import fill_order, scramble
+from gdviz.descent.compiled.tape import evaluate
+from gdviz.descent.history import COST, EPOCH, POSITION, STEP, THETA, THINNING
+from gdviz.descent.optimizers import OPTIMIZERS
+from gdviz.descent.schedules import scheduled
+from gdviz.kinds import Floats, Ints
+
+PLAIN = 0
+ORDER_BLOCK = 512  # Rows of the shuffle that are worked out at a time.
+_LOOK_AHEAD = 12  # How far ahead in the shuffle rows are fetched from memory.
+_ROUNDING = 1e-14  # A smaller relative rise in J is noise.
+
+
+class Problem(NamedTuple):
+    """The objective. A landscape leaves the arrays empty, and passes its tape beside this."""
+
+    table: Floats
+    a: Floats
+    b: Floats
+    best_misfit: Floats
+    rest: float
+    shrink: float
+    rows: int
+    # Squared distances from arrival that count as converged: always, and once θ stops moving.
+    arrived: float
+    stalled: float
+
+
+class Rule(NamedTuple):
+    batch_size: int
+    shuffle: int
+    seed: int
+    optimizer: int
+    optimizer_since: int
+    beta: float
+    beta2: float
+    alpha: float
+    schedule: int
+    decay_steps: int
+    budget: int
+
+
+class Watch(NamedTuple):
+    events: int  # The bits of `breakpoints` that end the call.
+    tol: float
+    ceiling: float
+    cost_below: float
+    gradient_below: float
+    row: int
+    # Keep every `stride`th step. With no stride, keep `whole` steps and then thin out.
+    stride: int
+    whole: int
+
+
+_optimize = switch([optimizer.rule for optimizer in OPTIMIZERS.values()])
+_scheduled = inner(scheduled)
+
+
+@inner
+def _next_kept(step: int, watch: Watch) -> int:
+    if watch.stride:
+        return step - step % watch.stride + watch.stride
+    if step < watch.whole:
+        return step + 1
+    # Uneven gaps cannot fall in time with an oscillation, and so cannot hide it.
+    return (
+        step + 1 + int(scramble(uint64(step)) >> uint64(1)) % (2 * THINNING * step // watch.whole)
+    )
+
+
+@inner
+def _measure(
+    problem: Problem, tape: Any, theta: Floats, size: int, work: Floats, slopes: bool
+) -> tuple[float, float]:
+    """The full J and the squared distance from arrival; with `slopes`, ∇J into work[0]."""
+    gradient, misfits = work[0], work[1]
+    if tape is not None:
+        cost, gradient[0], gradient[1] = evaluate(tape, theta[0], theta[1])
+        return cost, gradient[0] ** 2 + gradient[1] ** 2
+    squares = misfit(problem.a, problem.b, theta, size, misfits) + problem.rest
+    if slopes:
+        full_gradient(problem.a, misfits, problem.shrink, theta, size, gradient)
+    length, distance = 0.0, (misfits[0] - problem.best_misfit[0]) ** 2
+    for j in range(1, size):
+        length += theta[j] ** 2
+        distance += (misfits[j] - problem.best_misfit[j]) ** 2
+    return (squares + problem.shrink * length) / 2, distance
+
+
+@inner
+def _slope_events(gradient: Floats, earlier: Floats, size: int, below: float) -> int:
+    """Compare ∇J with the step before's, then remember it."""
+    events, length, earlier_length = 0, 0.0, 0.0
+    for j in range(size):
+        length += gradient[j] ** 2
+        earlier_length += earlier[j] ** 2
+        if gradient[j] < 0 < earlier[j] or earlier[j] < 0 < gradient[j]:
+            events = on.SIGN_CHANGED
+        earlier[j] = gradient[j]
+    if sqrt(length) < below <= sqrt(earlier_length):
+        events |= on.GRADIENT_FELL
+    return events
+
+
+@entry
+def advance(
+    problem: Problem,
+    tape: Any,
+    rule: Rule,
+    watch: Watch,
+    state: Floats,
+    until: int,
+    store: Floats,
+    count: int,
+    work: Floats,
+    order: Ints,
+    size: int,
+) -> tuple[int, int]:
+    """Step `state` in place up to `until`, a watched event or a full store.
+
+    Returns the events and the store's new count.
+    """
+    table, rows = problem.table, problem.rows
+    theta, v, s = state[THETA:], state[THETA + size :], state[THETA + 2 * size :]
+    full, used, earlier = work[0], work[2], work[3]
+    step, epoch, position = int(state[STEP]), int(state[EPOCH]), int(state[POSITION])
+    stochastic = rule.batch_size < rows
+    slope_watched = watch.events & (on.GRADIENT_FELL | on.SIGN_CHANGED) != 0
+    always_tested = not stochastic or watch.tol > 0
+    always_measured = always_tested or slope_watched or watch.events & (on.ROSE | on.COST_FELL) != 0
+    slopes = slope_watched or not stochastic
+    due = _next_kept(step if watch.stride else int(store[STEP, count - 1]), watch)
+    cost, events, cursor, filled = 0.0, 0, 0, 0
+    first, moved, wild = True, True, False
+
+    # Each turn looks at the current step, then makes the next update.
+    while True:
+        last = step >= until or events & watch.events != 0
+        if first or last or always_measured or wild or step == due:
+            before = cost
+            cost, distance = _measure(problem, tape, theta, size, work, slopes)
+            if slope_watched:
+                events |= _slope_events(full, earlier, size, watch.gradient_below)
+            if first:
+                events = 0
+            elif not (isfinite(cost) and (tape is None or isfinite(distance))):
+                events = on.NOT_FINITE
+                break
+            else:
+                # These depend on the step alone, never on where a call happens to end.
+                if always_tested or wild or step == due:
+                    if distance <= (problem.arrived if moved else problem.stalled):
+                        events |= on.CONVERGED
+                    if abs(cost - before) < watch.tol:
+                        events |= on.TOLERANCE
+                    if abs(cost) > watch.ceiling:
+                        events |= on.DIVERGED
+                if cost - before > _ROUNDING * abs(before):
+                    events |= on.ROSE
+                if cost < watch.cost_below <= before:
+                    events |= on.COST_FELL
+            if step == due:
+                store[STEP, count], store[EPOCH, count] = step, epoch
+                store[POSITION, count], store[COST, count] = position, cost
+                for j in range(size if rule.optimizer == PLAIN else 3 * size):
+                    store[THETA + j, count] = theta[j]
+                count += 1
+                due = _next_kept(step, watch)
+                last |= count == store.shape[1]
+            if last or events & watch.events:
+                break
+        first, events = False, 0
+
+        if tape is None and stochastic:
+            taken = min(rule.batch_size, rows - position)
+            share, wild = 1 / taken if taken > 1 else 1.0, False
+            for k in range(taken):
+                if cursor == filled:
+                    cursor, filled = 0, min(ORDER_BLOCK, rows - position)
+                    fill_order(order, filled, rows, rule.shuffle, rule.seed, epoch, position)
+                coming = table.ctypes.data + 8 * size * order[cursor + _LOOK_AHEAD]
+                for line in range((size + 14) >> 3):
+                    prefetch(coming + 64 * line)
+                row = order[cursor]
+                cursor, position = cursor + 1, position + 1
+                error = residual(table, row, theta, size)
+                # A wild residual calls for the full J, so a blow-up is caught before it overflows.
+                wild |= not error * error <= watch.ceiling
+                if row == watch.row:
+                    events = on.ROW_USED
+                error *= share
+                if k == 0:
+                    used[0] = error
+                    for j in range(1, size):
+                        used[j] = error * table[row, j] + problem.shrink * theta[j]
+                else:
+                    used[0] += error
+                    for j in range(1, size):
+                        used[j] += error * table[row, j]
+            if position == rows:
+                epoch, position, events = epoch + 1, 0, events | on.EPOCH_ENDED
+            gradient = used
+        else:
+            epoch, events = epoch + 1, on.EPOCH_ENDED | (on.ROW_USED if watch.row >= 0 else 0)
+            gradient = full
+
+        alpha = _scheduled(rule.schedule, rule.alpha, step, rule.decay_steps, rule.budget)
+        step, moved = step + 1, False
+        if rule.optimizer == PLAIN:  # The same rule as below, in a form that vectorises.
+            for j in range(size):
+                new = theta[j] - alpha * gradient[j]
+                moved |= new != theta[j]
+                theta[j] = new
+        else:
+            t = float(step - rule.optimizer_since)
+            for j in range(size):
+                direction, v[j], s[j] = _optimize(
+                    rule.optimizer, (gradient[j], v[j], s[j], rule.beta, rule.beta2, t)
+                )
+                new = theta[j] - alpha * direction
+                moved |= new != theta[j]
+                theta[j] = new
+
+    state[STEP], state[EPOCH], state[POSITION], state[COST] = step, epoch, position, cost
+    return events & (watch.events | on.NOT_FINITE), count

@@ -1,0 +1,137 @@
+"""A J(θ₀, θ₁) given by a formula, with no data behind it."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.descent.formula import read_formula
+from gdviz.descent.settings import Settings
+from gdviz.errors import InputError
+from gdviz.kinds import Box, Floats
+
+
+@dataclass(frozen=True)
+class Terrain:
+    formula: str
+    title: str = ""
+    view: Box = ((-5, 5), (-5, 5))
+    start: tuple[float, float] | None = None
+    alpha: float | None = None
+
+
+LANDSCAPES = {
+    "two-valleys": Terrain(
+        "2.5 + 0.06*(x^2 + y^2) + 2.2*exp(-((x+0.2)^2 + (y-1.2)^2)/2.5)"
+        " - 1.5*exp(-((x+2.2)^2 + (y+1)^2)/2) - 2.8*exp(-((x-2.1)^2 + (y+0.9)^2)/2.2)",
+        "Two valleys",
+        ((-4.5, 4.5), (-3.5, 3.5)),
+        (-0.45, 1.3),
+        0.08,
+    ),
+    "himmelblau": Terrain(
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", "Himmelblau", ((-5, 5), (-5, 5)), (-0.5, -0.5), 0.004
+    ),
+    "rosenbrock": Terrain(
+        "(1 - x)^2 + 100*(y - x^2)^2", "Rosenbrock", ((-2, 2), (-1, 3)), (-1.2, 2.4), 0.001
+    ),
+    "saddle": Terrain("x^2 - y^2 + y^4/8 + 2", "Saddle", ((-3, 3), (-3, 3)), (-2.6, 0.001), 0.05),
+    "plateau": Terrain("1 - exp(-(x^2 + 2*y^2)/2)", "Plateau", ((-4, 4), (-3, 3)), (-3, 1), 0.25),
+}
+
+
+def grid(box: Box, across: int, down: int) -> Floats:
+    """Points that cover a box, as an array of shape (down, across, 2)."""
+    return np.stack(np.meshgrid(np.linspace(*box[0], across), np.linspace(*box[1], down)), axis=-1)
+
+
+class Landscape:
+    rows, size = 1, 2  # Every step sees all of it, like one batch.
+
+    def __init__(self, source: str) -> None:
+        """`source` is a name from LANDSCAPES, or a formula."""
+        self.source = source = source.strip()
+        named = LANDSCAPES.get(source.lower())
+        if not named and (close := get_close_matches(source.lower(), LANDSCAPES, 1, 0.75)):
+            raise InputError(f"There is no landscape called “{source}”: did you mean {close[0]}?")
+        self.terrain = named or Terrain(source)
+        self.name = self.terrain.title or f"J = {source}"
+        self.tape = read_formula(self.terrain.formula)
+        points = grid(self.terrain.view, 40, 40).reshape(-1, 2)
+        self.samples = points[self.is_defined(points)]
+        if not len(self.samples):
+            raise InputError("The formula is undefined, or too large, everywhere from −5 to 5.")
+        self.typical_slope = float(np.median(np.hypot(*self.gradient(self.samples).T))) or 1.0
+
+    def suits(self, settings: Settings) -> bool:
+        return True
+
+    def surface(self, lam: float) -> "Landscape":
+        return self
+
+    def in_data_units(self, theta: Floats) -> Floats:
+        return theta
+
+    def _evaluate(self, theta: Floats) -> Floats:
+        from gdviz.descent.compiled.tape import evaluate_each
+
+        points = np.array(theta, dtype=float, order="C").reshape(-1, 2)
+        out = np.empty((len(points), 3))
+        evaluate_each(self.tape.copy(), points, out)
+        return out.reshape(*np.shape(theta)[:-1], 3)
+
+    def cost(self, theta: Floats) -> Floats:
+        return self._evaluate(theta)[..., 0]
+
+    def gradient(self, theta: Floats) -> Floats:
+        return self._evaluate(theta)[..., 1:]
+
+    def is_defined(self, theta: Floats) -> np.ndarray:
+        return (np.abs(self._evaluate(theta)) < 1e150).all(axis=-1)
+
+    @np.errstate(all="ignore")
+    def hessian(self, theta: Floats) -> Floats:
+        """By central differences of the exact gradient; zero where that fails."""
+        h = 1e-5 * np.maximum(np.abs(theta).max(axis=-1), 1)[..., None, None]
+        around = theta[..., None, :]
+        change = self.gradient(around + h * np.eye(2)) - self.gradient(around - h * np.eye(2))
+        return np.nan_to_num((change + change.swapaxes(-1, -2)) / (4 * h), posinf=0, neginf=0)
+
+    @property
+    def vanished_slope(self) -> float:
+        return 1e-8 * min(self.typical_slope, 1.0)
+
+    @np.errstate(all="ignore")
+    def is_minimum(self, theta: Floats) -> np.ndarray:
+        """Whether J is higher on a small ring all round."""
+        angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+        ring = 0.02 * np.column_stack([np.cos(angles), np.sin(angles)])
+        rise = self.cost(theta[..., None, :] + ring) - self.cost(theta)[..., None]
+        return (rise > 1e-11 * self.typical_slope).all(axis=-1)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def minima(self) -> Floats:
+        """Those in the usual view, lowest first: grid points lower than their neighbours, refined."""
+        points = grid(self.terrain.view, 161, 161)
+        costs = np.nan_to_num(self.cost(points), nan=np.inf)
+        windows = np.lib.stride_tricks.sliding_window_view(costs, (3, 3))
+        inner = costs[1:-1, 1:-1]
+        lowest = (inner == windows.min(axis=(2, 3))) & (inner < windows.max(axis=(2, 3)))
+        found = points[1:-1, 1:-1][lowest][np.argsort(inner[lowest])[:200]]
+        for _ in range(40):  # Newton's method.
+            slope = np.nan_to_num(self.gradient(found), posinf=0, neginf=0)
+            move = (np.linalg.pinv(self.hessian(found)) @ slope[..., None])[..., 0]
+            found = found - np.clip(np.nan_to_num(move), -0.5, 0.5)
+        found = found[self.is_minimum(found)]
+        found = found[np.argsort(self.cost(found), kind="stable")]
+        near = np.abs(found[:, None] - found).max(axis=-1) < 0.02
+        return found[~np.tril(near, -1).any(axis=1)]
+
+    def lower_minimum(self, theta: Floats) -> Floats | None:
+        """The lowest known minimum, if it is clearly lower than θ."""
+        margin = 1e-7 * self.typical_slope
+        if len(self.minima) and self.cost(self.minima[0]) < self.cost(theta) - margin:
+            return self.minima[0]
+        return None

@@ -1,0 +1,134 @@
+"""The one place where settings that the user left out are chosen."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.dataset import Dataset
+from gdviz.descent.landscape import Landscape
+from gdviz.descent.optimizers import OPTIMIZERS
+from gdviz.descent.regression import Regression
+from gdviz.descent.run import Run, step_work
+from gdviz.descent.settings import MAX_STEPS, Settings, checked
+from gdviz.descent.stability import steps_needed
+from gdviz.descent.stepper import Objective
+from gdviz.errors import InputError
+from gdviz.text import rounded
+
+WELL_CONDITIONED = 100
+_LEAST_STEPS = 10_000
+_MOST_WORK = 10**9
+_NOT_FOR_LANDSCAPES = ("method", "lam", "scale", "degree", "validation")
+
+
+def resolve(source: Dataset | Objective, asked: Mapping[str, Any]) -> Run:
+    """A run at its start, with the settings asked for and suggestions for the rest."""
+    given = checked(asked)
+    epochs = given.pop("epochs", None)
+    if "batch_size" in given:
+        given.setdefault("method", "minibatch")
+    settings = Settings(**given)
+    objective: Objective
+    if isinstance(source, Landscape):
+        objective, settings = source, _for_landscape(source, settings, given)
+    else:
+        objective = _regression(source, settings, given)
+        settings = replace(settings, scale="standard" if objective.scaled else "none")
+
+    if "beta2" not in given:
+        settings = replace(settings, beta2=OPTIMIZERS[settings.optimizer].beta2)
+    if "alpha" not in given:
+        settings = replace(settings, alpha=suggest_alpha(objective, settings))
+        if "schedule" not in given and settings.is_stochastic(objective.rows):
+            settings = replace(settings, schedule="cosine")
+    if epochs is not None:
+        steps = epochs * settings.steps_per_epoch(objective.rows)
+        settings = replace(settings, steps=min(steps, given.get("steps", MAX_STEPS)))
+    elif "steps" not in given:
+        settings = replace(settings, steps=suggest_budget(objective, settings))
+    if "decay_steps" not in given:
+        settings = replace(settings, decay_steps=max(1, settings.steps // 10))
+    return Run.begin(objective, settings)
+
+
+def _for_landscape(landscape: Landscape, settings: Settings, given: dict[str, Any]) -> Settings:
+    for name in _NOT_FOR_LANDSCAPES:
+        if getattr(settings, name) != getattr(Settings, name):
+            label = "λ" if name == "lam" else f"The {name} setting"
+            raise InputError(f"{label} needs data, and a landscape has none: leave it out.")
+    if "start" in given:
+        return settings
+    # Off every axis and diagonal, where symmetric formulas have their ridges.
+    nearest = np.argmin(np.hypot(*(landscape.samples - (-3.3, 2.6)).T))
+    start = landscape.terrain.start or landscape.samples[nearest].round(2)
+    return replace(settings, start=tuple(map(float, start)))
+
+
+def _regression(
+    source: Dataset | Regression, settings: Settings, given: dict[str, Any]
+) -> Regression:
+    def built(scale: str) -> Regression:
+        wanted = replace(settings, scale=scale)
+        if isinstance(source, Dataset):
+            return Regression(source, wanted)
+        return source if source.suits(wanted) else Regression(source.dataset, wanted)
+
+    if "scale" in given:
+        return built(settings.scale)
+    if settings.degree > 1:
+        return built("standard")
+    raw = built("none")
+    in_data_units = "alpha" in given or settings.lam > 0 or isinstance(settings.start, tuple)
+    if in_data_units or raw.surface(0).condition <= WELL_CONDITIONED:
+        return raw
+    return built("standard")
+
+
+def suggest_alpha(objective: Objective, settings: Settings) -> float:
+    """Stable for the method and optimizer, and slow enough to watch."""
+    optimizer = OPTIMIZERS[settings.optimizer]
+    start = settings.start_theta(objective.size)
+    inertia = 1.0 if settings.optimizer == "plain" else 1 - settings.beta
+    if isinstance(objective, Landscape):
+        if optimizer.reach:
+            return rounded(optimizer.reach * np.ptp(objective.terrain.view[0]) / 4)
+        return rounded((objective.terrain.alpha or _landscape_alpha(objective)) * inertia**0.5)
+
+    bowl = objective.surface(settings.lam)
+    if optimizer.reach:
+        return rounded(optimizer.reach * (np.abs(bowl.optimum - start).max() or 1))
+    # A round bowl is crossed gently; a narrow one needs all the pace that does not overshoot.
+    condition = bowl.steepest / bowl.flattest
+    alpha = min(0.1 * math.sqrt(condition * inertia), 1) / bowl.steepest
+    if settings.is_stochastic(objective.rows):
+        size = settings.rows_per_step(objective.rows)
+        batch_curvature = bowl.steepest + objective.longest_row / size
+        alpha = min(alpha, 0.5 * inertia / batch_curvature)
+    return rounded(alpha)
+
+
+def _landscape_alpha(landscape: Landscape) -> float:
+    curvatures = np.abs(np.linalg.eigvalsh(landscape.hessian(landscape.samples))).max(axis=-1)
+    by_slope = 0.2 / landscape.typical_slope
+    return 1 / max(2 * float(np.quantile(curvatures, 0.9)), 1 / by_slope)
+
+
+def suggest_budget(objective: Objective, settings: Settings) -> int:
+    """Enough steps to arrive, within a limit on work."""
+    if isinstance(objective, Landscape):
+        return 10 * _LEAST_STEPS
+    bowl = objective.surface(settings.lam)
+    needed = steps_needed(bowl, settings, settings.start_theta(objective.size))
+    if needed is None:
+        needed = 100 * bowl.steepest / bowl.flattest
+    elif settings.is_stochastic(objective.rows) and settings.schedule != "constant":
+        # The decay has to be slow beside the flattest direction for the noise to die down.
+        needed = max(needed, 500 / (settings.alpha * bowl.flattest))
+    elif math.isinf(needed):
+        needed = _MOST_WORK if settings.schedule == "constant" else 0
+    most = _MOST_WORK // step_work(objective, settings)
+    wanted = min(rounded(min(2 * needed, most), 2), most)
+    return int(max(wanted, _LEAST_STEPS, 3 * settings.steps_per_epoch(objective.rows)))

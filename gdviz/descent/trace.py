@@ -1,0 +1,49 @@
+"""A run's history as named columns, and as a CSV file."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from gdviz.descent.history import History
+from gdviz.descent.regression import Regression
+from gdviz.descent.run import Run
+from gdviz.files import replacing
+from gdviz.kinds import Progress, no_progress
+
+
+def columns(run: Run, history: History) -> dict[str, np.ndarray]:
+    """θ is in the data's units; `alpha` and `lambda` are those of the update that follows."""
+    model, steps = run.objective, history.steps.astype(np.int64)
+    which = np.searchsorted([stretch.step for stretch in run.stretches], steps, side="right") - 1
+    settings = [stretch.settings for stretch in run.stretches]
+    alphas = np.array([each.alpha for each in settings])[which]
+    for index in np.flatnonzero(np.array([s.schedule != "constant" for s in settings])[which]):
+        alphas[index] = settings[which[index]].alpha_after(int(steps[index]))
+    table = {
+        "step": steps,
+        "epoch": history.rows_seen(model.rows) / model.rows,
+        "alpha": alphas,
+        "lambda": np.array([each.lam for each in settings])[which],
+        "cost": history.costs,
+    }
+    table |= {f"theta{j}": c for j, c in enumerate(model.in_data_units(history.thetas).T)}
+    if isinstance(model, Regression):
+        if model.scaled:
+            table |= {f"scaled_theta{j}": c for j, c in enumerate(history.thetas.T)}
+        if model.validation:
+            table["validation_cost"] = model.validation.cost(history.thetas)
+    return table
+
+
+def write_trace(run: Run, path: str | Path, stride: int, progress: Progress = no_progress) -> None:
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns(run, History.of(run.start)))
+        for block in run.every(stride):
+            table = columns(run, block).values()
+            # Small pieces, as formatting holds the interpreter and the window needs its turn.
+            for first in range(0, block.count, 500):
+                pieces = (column[first : first + 500].tolist() for column in table)
+                writer.writerows(zip(*pieces, strict=True))
+                progress(block.steps[first] / max(run.head.step, 1))
