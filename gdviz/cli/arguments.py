@@ -1,0 +1,132 @@
+"""The flags. Their values are checked where the Python functions' are, not here."""
+
+import argparse
+from typing import Any, NoReturn
+
+from gdviz.errors import InputError
+
+Flags = dict[str, tuple[str | None, str]]  # A flag's placeholder, or None for a switch; its help.
+
+_COLUMNS: Flags = {
+    "--x": ("COL", "a column's name, or its position from 1; repeat it for several"),
+    "--y": ("COL", "the column to predict"),
+    "--surface": ("NAME|FORMULA", "descend a landscape, or a formula in x and y, with no FILE"),
+}
+_SETTINGS: Flags = {
+    "--method": ("NAME", "batch, sgd or minibatch"),
+    "--batch-size": ("N", "rows in a mini-batch (32)"),
+    "--shuffle": ("WHEN", "epoch, once or never"),
+    "--seed": ("N", "fixes the shuffles, a random start and the validation split (0)"),
+    "--alpha": ("α", "the learning rate"),
+    "--lambda": ("λ", "the ridge penalty (0)"),
+    "--start": ("θ", "zeros, ones, random, or numbers such as -1,2"),
+    "--steps": ("N", "the budget, in updates"),
+    "--epochs": ("N", "the budget, in passes over the rows"),
+    "--tol": ("ε", "stop when an update changes J by less; 0 never stops early"),
+    "--scale": ("KIND", "none or standard"),
+    "--optimizer": ("NAME", "plain, momentum, nesterov, adagrad, rmsprop or adam"),
+    "--beta": ("β", "for momentum, nesterov and adam (0.9)"),
+    "--beta2": ("β₂", "for rmsprop (0.99) and adam (0.999)"),
+    "--schedule": ("NAME", "constant, step, inverse or cosine"),
+    "--decay-steps": ("N", "for step and inverse (a tenth of the budget)"),
+    "--degree": ("N", "fit a polynomial, up to 15"),
+    "--validation": ("FRACTION", "hold this share of the rows out"),
+}
+_READING: Flags = {
+    "--separator": ("SEP", "comma, semicolon, tab, spaces, or one character"),
+    "--decimal": ("MARK", ". or ,"),
+    "--header-row": ("LINE", "the line of the column names; 0 for none"),
+    "--encoding": ("NAME", "such as utf-8 or gbk"),
+    "--sheet": ("NAME", "of a workbook"),
+    "--date-order": ("ORDER", "dmy or mdy"),
+    "--extra-field": ("WHICH", "first or last: the field that the header does not name"),
+}
+_JSON: Flags = {"--json": (None, "print one JSON object")}
+_COMMANDS: dict[str, tuple[str, Flags]] = {
+    "window": (
+        "Watch gradient descent on your own data. With no FILE, it opens an example.",
+        {"--play": (None, "start at once"), "--speed": ("N|max", "steps a second")},
+    ),
+    "fit": (
+        "Run to the end, with no window.",
+        _JSON
+        | {
+            "--trace": ("OUT.csv", "write the history"),
+            "--stride": ("N", "write every Nth step of it (1)"),
+        },
+    ),
+    "explain": (
+        "Work out one update.",
+        _JSON
+        | {
+            "--step": ("K", "the update that leads to step K (1)"),
+            "--latex": (None, "print LaTeX"),
+        },
+    ),
+    "check": (
+        "Find the first wrong step in your own code or trace. It runs CODE, with no sandbox.",
+        _JSON | {"--function": ("NAME", "the function to check")},
+    ),
+    "export": (
+        "Save a picture or a film of the run, with no display.",
+        {
+            "--out": ("PICTURE", "a .png, .svg, .pdf, .gif or .mp4 file"),
+            "--plot": (
+                "NAME",
+                "only fit, cost, contour, surface, sweep, coefficients, ridge or slope",
+            ),
+            "--size": ("WxH", "in pixels (1280x720)"),
+            "--theme": ("NAME", "light, dark or projector"),
+            "--step": ("K", "stop at this step, not at the end"),
+        },
+    ),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help).")
+
+
+def _parser(command: str) -> _Parser:
+    description, own = _COMMANDS[command]
+    others = [f"  gdviz {name:<8} {about}" for name, (about, _) in list(_COMMANDS.items())[1:]]
+    parser = _Parser(
+        prog="gdviz" if command == "window" else f"gdviz {command}",
+        usage=f"%(prog)s {'CODE.py|TRACE.csv ' * (command == 'check')}[FILE] [options]",
+        description="\n".join([description, "", *others]) if command == "window" else description,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    if command == "check":
+        parser.add_argument("work", metavar="CODE.py|TRACE.csv")
+    parser.add_argument("data", nargs="?", metavar="FILE", help="a table, a scene or an example")
+    groups = {
+        "output": own,
+        "data": _COLUMNS,
+        "settings (suggested where left out)": _SETTINGS,
+        "reading (worked out where left out)": _READING,
+    }
+    for title, flags in groups.items():
+        group = parser.add_argument_group(title)
+        for flag, (value, about) in flags.items():
+            if value is None:
+                group.add_argument(flag, action="store_true", help=about)
+            else:
+                action, name = "append" if flag == "--x" else "store", {"--lambda": "lam"}.get(flag)
+                group.add_argument(flag, action=action, dest=name, metavar=value, help=about)
+    return parser
+
+
+def parse(argv: list[str]) -> tuple[str, dict[str, Any]]:
+    named = bool(argv) and argv[0] in _COMMANDS and argv[0] != "window"
+    command, words = (argv[0], argv[1:]) if named else ("window", argv)
+    flags = _COLUMNS | _SETTINGS | _READING | _COMMANDS[command][1]
+    joined: list[str] = []
+    for word in words:
+        # argparse would take a value such as -1,2 for a flag.
+        if joined and joined[-1] in flags and flags[joined[-1]][0] and word not in flags:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return command, vars(_parser(command).parse_intermixed_args(joined))

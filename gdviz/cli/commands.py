@@ -1,0 +1,175 @@
+"""What each command does. Each returns the exit status."""
+
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from json import dumps
+from pathlib import Path
+from typing import Any
+
+import gdviz
+from gdviz.cli import INTERRUPTED
+from gdviz.descent.regression import Regression
+from gdviz.descent.run import Run
+from gdviz.descent.settings import MAX_STEPS, whole
+from gdviz.descent.trace import write_trace
+from gdviz.descent.update import Update
+from gdviz.descent.working import as_latex, as_text
+from gdviz.errors import InputError
+from gdviz.files import refuse_to_overwrite
+from gdviz.opening import Request, open_request
+from gdviz.result import Result, strict
+from gdviz.text import number
+
+FAILED = 1
+
+
+class _ProgressLine:
+    """One line on a terminal, rewritten in place, once a task has taken a while."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 0.5
+
+    def __enter__(self) -> "_ProgressLine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._write("")
+
+    def _write(self, text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
+
+    def show(self, text: str) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + 0.1
+            self._write(text)
+
+    def __call__(self, fraction: float) -> None:
+        self.show(f"{fraction:.0%}")
+
+
+def _request(named: dict[str, Any]) -> Request:
+    request = Request.of(**named)
+    request.require_source()
+    return request
+
+
+def _print_json(facts: dict[str, Any]) -> None:
+    print(dumps(strict(facts), allow_nan=False))
+
+
+def _carried_on(run: Run, until: int | None = None) -> tuple[Run, bool]:
+    """The run as far as it got, and whether Ctrl-C stopped it."""
+    with _ProgressLine() as line:
+        try:
+            for run in run.chunks(until):  # noqa: B020
+                head, budget = run.head, run.settings.steps
+                line.show(f"step {head.step:,} of {budget:,}   J = {number(head.cost)}")
+        except KeyboardInterrupt:
+            return run, True
+    return run, False
+
+
+def window(**named: Any) -> int:
+    gdviz.show(**named)
+    return 0
+
+
+def fit(json: bool, trace: str | None, stride: str | None, **named: Any) -> int:
+    request, every = _request(named), whole("The stride", 1, MAX_STEPS)(stride or 1)
+    if trace:
+        refuse_to_overwrite(trace, request.path)
+    with _ProgressLine() as line:
+        run = open_request(request, line).scene.run
+    run, interrupted = _carried_on(run)
+    if trace:
+        with _ProgressLine() as line:
+            write_trace(run, trace, every, line)
+    result = Result.of(run, request)
+    if json:
+        _print_json(result.to_dict())
+    else:
+        print(result)
+    return INTERRUPTED if interrupted else FAILED * (run.stop == "diverged")
+
+
+def _batch(update: Update) -> list[dict[str, Any]]:
+    model = update.objective
+    if not isinstance(model, Regression):
+        return []
+    rows = update.first_rows(update.size)
+    x, y, predictions = model.batch(update.before.theta, rows)
+    parts = model.lines[rows], x[:, 1:], y, predictions, predictions - y
+    names = "line", "x", "y", "prediction", "residual"
+    records = zip(*(part.tolist() for part in parts), strict=True)
+    return [dict(zip(names, values, strict=True)) for values in records]
+
+
+def explain(json: bool, latex: bool, step: str | None, **named: Any) -> int:
+    wanted = whole("The step", 1, MAX_STEPS)(step or 1)
+    run, interrupted = _carried_on(open_request(_request(named)).scene.run, wanted)
+    if interrupted:
+        return INTERRUPTED
+    if run.head.step < wanted:
+        hint = {"max-steps": ": raise --steps", "diverged": ""}.get(str(run.stop), ": add --tol 0")
+        raise InputError(f"The run ends at step {run.head.step:,} ({run.stop}){hint}.")
+    update = Update(run, run.at(wanted - 1))
+    if not json:
+        print(as_latex(update) if latex else as_text(update))
+        return 0
+    before, after = update.before, update.after
+    _print_json(
+        {
+            "step": wanted,
+            "before": before.theta,
+            "gradient": update.gradient,
+            "after": after.theta,
+            "theta": run.objective.in_data_units(after.theta),
+            "scale": update.settings.scale,
+            "alpha": update.alpha,
+            "data_gradient": update.data_gradient,
+            "shrink_factor": 1 - update.alpha * update.shrink,
+            "cost_before": before.cost,
+            "cost_after": after.cost,
+            "rows": _batch(update),
+        }
+    )
+    return 0
+
+
+def export(
+    out: str | None,
+    plot: str | None,
+    size: str | None,
+    theme: str | None,
+    step: str | None,
+    **named: Any,
+) -> int:
+    from gdviz.gui.app import application
+    from gdviz.gui.export.order import Order
+    from gdviz.gui.export.sheet import Sheet
+    from gdviz.gui.export.writing import checked_format, write
+    from gdviz.gui.picture import Picture
+
+    if not out:
+        raise InputError("Say where the picture goes, with --out PICTURE.")
+    request, order, path = _request(named), Order.parse(plot, size, theme), Path(out)
+    until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
+    refuse_to_overwrite(path, request.path)
+    film = checked_format(path) in (".gif", ".mp4")
+    opened = open_request(request)
+    scene = opened.scene
+    if opened.is_data or request.asked or film or until is not None:  # A scene has its own cursor.
+        run, interrupted = _carried_on(scene.run, until)
+        if interrupted:
+            return INTERRUPTED
+        run = run if until is None else run.until(until)
+        scene = replace(scene, run=run, cursor=run.head)
+    application(headless=True)
+    with closing(Sheet()) as sheet, _ProgressLine() as line:
+        with closing(write(sheet, Picture(scene), order, path)) as frames:
+            for fraction in frames:
+                line(fraction)
+    return FAILED * (scene.run.stop == "diverged")

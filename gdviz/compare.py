@@ -1,0 +1,97 @@
+"""Runs to set beside the main one: pinned, left behind by a branch, or racing."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from gdviz.descent.optimizers import OPTIMIZERS
+from gdviz.descent.regression import Regression
+from gdviz.descent.run import Run
+from gdviz.descent.settings import METHODS
+from gdviz.descent.stability import alpha_limit
+from gdviz.descent.suggest import resolve, suggest_alpha
+from gdviz.errors import InputError
+from gdviz.kinds import Progress, no_progress
+from gdviz.scene import Rival, Scene
+from gdviz.text import number, rounded
+
+MAX_RIVALS = 6
+RACES = {
+    "methods": "Batch, SGD and mini-batch",
+    "alphas": "Three values of α",
+    "optimizers": "Optimizers",
+}
+_RACE_EPOCHS = 60
+_RIVAL_WORK = 3 * 10**8
+
+
+def short_label(run: Run, beside: list[Run]) -> str:
+    """What sets a run apart from the others."""
+
+    def traits(run: Run) -> list[str]:
+        settings = run.settings
+        return [
+            METHODS[settings.method],
+            OPTIMIZERS[settings.optimizer].label,
+            "standardised" if settings.scale == "standard" else "raw x",
+            f"degree {settings.degree}",
+            f"λ = {number(settings.lam, 3)}",
+            f"{settings.schedule} α",
+            f"α = {number(settings.alpha, 3)}",
+            f"batches of {settings.batch_size}",
+            f"seed {settings.seed}",
+            f"from ({number(run.start.theta[0], 2)}, {number(run.start.theta[1], 2)})",
+        ]
+
+    table = [traits(other) for other in beside]
+    differing = (t for i, t in enumerate(traits(run)) if any(row[i] != t for row in table))
+    return next(differing, "")
+
+
+def with_rival(scene: Scene, run: Run, kind: str, label: str = "") -> tuple[Rival, ...]:
+    """The scene's rivals and one more, in a colour of its own. Only the newest faded run stays."""
+    kept = tuple(r for r in scene.rivals if r.kind != kind or kind == "pinned")
+    if kind == "pinned" and len(kept) >= MAX_RIVALS:
+        raise InputError(f"{MAX_RIVALS} runs are already on show: remove one first.")
+    colour = min(set(range(1, len(kept) + 2)) - {rival.colour for rival in kept})
+    return (*kept, Rival(label, run, kind, 0 if kind == "faded" else colour))
+
+
+def run_out(run: Run, progress: Progress = no_progress) -> Run:
+    """To its end, or as far as a second or so of work reaches."""
+    until = min(run.settings.steps, run.head.step + run.steps_within(_RIVAL_WORK))
+    return run.finished(until, lambda partial: progress(partial.head.step / until))
+
+
+def _entrants(run: Run, race: str) -> list[dict[str, Any]]:
+    """The first is the main run, and sets the pace."""
+    model, settings = run.objective, run.settings
+    if race == "optimizers":
+        fresh = {"alpha": None, "beta2": None, "steps": None}
+        return [{"optimizer": name} | fresh for name in OPTIMIZERS]
+    if race == "alphas":
+        limit = isinstance(model, Regression) and alpha_limit(model.surface(settings.lam), settings)
+        usual = suggest_alpha(model, settings)
+        steady = limit and not settings.is_stochastic(model.rows)
+        alphas = (
+            [limit * share for share in (0.02, 0.3, 0.95)]
+            if steady
+            else [usual / 5, usual, usual * 4]
+        )
+        return [{"alpha": rounded(alpha), "steps": None} for alpha in alphas]
+    # One α for all, and one that SGD can bear, so that only the batch differs.
+    alpha = min(settings.alpha, suggest_alpha(model, replace(settings, method="sgd")))
+    size = max(2, min(settings.batch_size, model.rows // 6))
+    shared = {"alpha": alpha, "batch_size": size, "steps": None, "epochs": _RACE_EPOCHS, "tol": 0}
+    return [{"method": method} | shared for method in METHODS]
+
+
+def race(scene: Scene, kind: str, progress: Progress = no_progress) -> Scene:
+    base = asdict(scene.run.settings) | {"schedule": "constant", "decay_steps": None}
+    main, *others = (resolve(scene.run.objective, base | e) for e in _entrants(scene.run, kind))
+    pinned = tuple(rival for rival in scene.rivals if rival.kind == "pinned")
+    colours = (c for c in range(1, 99) if c not in {rival.colour for rival in pinned})
+    racing = tuple(Rival("", run_out(run, progress), "racing", next(colours)) for run in others)
+    axis = "rows" if kind == "methods" else "step"
+    speed = 3 if kind == "methods" else scene.view.speed
+    view = replace(scene.view, extra="runs", cost_axis=axis, phase=None, speed=speed)
+    return replace(scene, run=main, cursor=main.head, rivals=pinned + racing, view=view)

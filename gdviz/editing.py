@@ -1,0 +1,59 @@
+"""What a change of settings does to a run: a new start, or a turn in mid-run."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from gdviz.dataset import Dataset
+from gdviz.descent.run import Run
+from gdviz.descent.settings import FIXED_FOR_A_RUN
+from gdviz.descent.suggest import resolve
+from gdviz.scene import Scene
+
+_EXTENDING = {"steps", "tol"}
+
+
+def restarts(scene: Scene, changes: Mapping[str, Any]) -> bool:
+    """Once a run has ended, most changes can only be meant for another go."""
+    if scene.cursor.step == 0 or changes.keys() & FIXED_FOR_A_RUN:
+        return True
+    if not scene.ended or (scene.run.stop != "diverged" and changes.keys() <= _EXTENDING):
+        return False
+    # A new λ moves the minimum, and it is worth seeing θ follow it from where it is.
+    return not (changes.keys() == {"lam"} and scene.run.stop in ("converged", "tolerance"))
+
+
+def edited(
+    scene: Scene,
+    changes: Mapping[str, Any],
+    given: frozenset[str],
+    restart: bool,
+    dataset: Dataset | None = None,
+) -> Run:
+    """A value of None asks for a suggestion. `given` names the settings that the user chose."""
+    run, step = scene.run, scene.cursor.step
+    now = run.settings_at(step)
+    asked = asdict(now)
+    if changes.get("degree", now.degree) != now.degree:
+        asked |= {"alpha": None, "start": None if isinstance(now.start, tuple) else now.start}
+        asked |= {"scale": "standard"} if changes["degree"] > 1 and now.degree == 1 else {}
+    if changes.get("scale", now.scale) != now.scale:
+        asked["alpha"] = None
+    if changes.get("optimizer", now.optimizer) != now.optimizer:
+        asked |= {name: None for name in ("alpha", "beta2") if name not in given}
+    if restart or now.schedule == "constant":  # A schedule's budget shapes the steps already taken.
+        asked |= {name: None for name in ("steps", "decay_steps") if name not in given}
+    asked |= changes
+
+    fresh = resolve(dataset or run.objective, asked)
+    old, new = scene.regression, Scene.of(fresh).regression
+    same_start = "start" not in changes and isinstance(asked["start"], tuple)
+    if old and new and old is not new and same_start:
+        conversion = new.conversion_from(old)
+        if conversion is not None:  # The same line as before, in the new units.
+            return resolve(new, asked | {"start": conversion @ run.start.theta})
+    if restart:
+        return fresh
+    if asked["steps"] is None:
+        fresh = resolve(run.objective, asked | {"steps": max(now.steps, fresh.settings.steps)})
+    return run.changed(step, fresh.settings)

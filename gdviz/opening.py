@@ -1,0 +1,144 @@
+"""From whatever the user names (a file, an example, arrays, a formula) to a scene."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from gdviz.data.examples import EXAMPLES, FIRST_EXAMPLE
+from gdviz.data.options import ReadOptions
+from gdviz.data.table import Table
+from gdviz.descent.landscape import LANDSCAPES, Landscape
+from gdviz.descent.settings import checked
+from gdviz.descent.suggest import resolve
+from gdviz.errors import InputError
+from gdviz.kinds import Progress, no_progress
+from gdviz.scene import Lesson, Scene, View
+from gdviz.scene_file import SUFFIX, read_lesson, shipped_lessons
+
+READ_OPTIONS = tuple(option.name for option in fields(ReadOptions))
+
+
+class BuiltIn(str):
+    """An example's name, even where a file has that name too."""
+
+
+@dataclass(frozen=True)
+class Pasted:
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    data: Any = None  # A path, an example's name, a DataFrame, an (X, y) pair or Pasted.
+    x: tuple[str, ...] = ()
+    y: str | None = None
+    surface: str | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    asked: Mapping[str, Any] = field(default_factory=dict)
+    table: Table | None = None  # The data, where it has been read already.
+
+    @classmethod
+    def of(cls, data: Any, x: Any = None, y: Any = None, **named: Any) -> "Request":
+        """From the keyword arguments of the Python functions, or the command line's flags."""
+        columns = () if x is None else [x] if isinstance(x, str | int) else x
+        if not all(isinstance(c, str | int) for c in [*columns, "" if y is None else y]):
+            raise InputError("x and y name columns: pass arrays as one (X, y) pair.")
+        options = ReadOptions(**{name: named.pop(name, None) for name in READ_OPTIONS})
+        surface = named.pop("surface", None)
+        if surface is not None and data is not None:
+            raise InputError("A surface has no data: give a file or a surface, not both.")
+        y = None if y is None else str(y)
+        return cls(data, tuple(map(str, columns)), y, surface, options, checked(named))
+
+    def require_source(self) -> None:
+        if self.data is None and self.surface is None:
+            raise InputError(f"Name a file, a surface, or an example: {', '.join(EXAMPLES)}.")
+
+    @property
+    def is_rereadable(self) -> bool:
+        """Whether other reading options could give another table."""
+        return isinstance(self.data, Pasted) or bool(
+            self.path and self.path.suffix.lower() != SUFFIX
+        )
+
+    @property
+    def path(self) -> Path | None:
+        """The file that this reads. A real file wins over an example of the same name."""
+        if not isinstance(self.data, str | os.PathLike) or isinstance(self.data, BuiltIn):
+            return None
+        path = Path(self.data).expanduser()
+        built_in = self.data in {*EXAMPLES, *LANDSCAPES, *shipped_lessons()}
+        return None if built_in and not path.is_file() else path
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    request: Request
+    lesson: Lesson
+    table: Table | None = None
+    given: frozenset[str] = frozenset()  # The settings that the user chose.
+    is_data: bool = True  # And not a saved scene or lesson.
+
+    @property
+    def scene(self) -> Scene:
+        return self.lesson.scenes[0]
+
+
+def _over(preset: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The user's settings over an example's, less those of its own that would no longer suit."""
+    changed = {name for name in asked if asked[name] != preset.get(name)}
+    stale = {"alpha"} if changed & {"degree", "scale", "optimizer", "method"} else set()
+    stale |= {"start"} if changed & {"degree", "scale"} else set()
+    stale |= {"steps"} if "epochs" in asked else set()
+    stale |= {"method"} if "batch_size" in asked else set()
+    return {name: value for name, value in preset.items() if name not in stale} | dict(asked)
+
+
+def read_source(request: Request, progress: Progress = no_progress) -> Table:
+    from gdviz.data import read  # It imports pandas, which an example does not need.
+
+    data = request.data
+    if request.path:
+        return read.read_table(request.path, request.options, progress)
+    if isinstance(data, Pasted):
+        return read.read_pasted(data.text, request.options)
+    if isinstance(data, tuple | list) and len(data) == 2:
+        return read.table_from_arrays(*data)
+    if hasattr(data, "columns"):
+        return read.table_from_frame(data)
+    raise InputError("The data must be a path, a DataFrame or an (X, y) pair.")
+
+
+def open_request(request: Request, progress: Progress = no_progress) -> Opened:
+    path, asked, view, table = request.path, request.asked, View(), request.table
+    name = request.data if isinstance(request.data, str) and not path else None
+    if request.data is None and request.surface is None:
+        name = FIRST_EXAMPLE
+    if table is None:
+        if name in shipped_lessons() or (path and path.suffix.lower() == SUFFIX):
+            return _open_lesson(request, path or shipped_lessons()[str(name)].path, progress)
+        if request.surface is not None or name in LANDSCAPES:
+            run = resolve(Landscape(name or str(request.surface)), asked)
+            return Opened(request, Lesson((Scene.of(run),)), None, frozenset(asked))
+        if name:
+            example = EXAMPLES[name]
+            table, asked = Table.from_dataset(example.dataset()), _over(example.settings, asked)
+            view = View(speed=example.speed)
+        else:
+            table = read_source(request, progress)
+    run = resolve(table.select(request.x, request.y), asked)
+    return Opened(request, Lesson((Scene.of(run, view),)), table, frozenset(request.asked))
+
+
+def _open_lesson(request: Request, path: Path, progress: Progress) -> Opened:
+    if request.x or request.y:
+        raise InputError("A scene's columns are fixed: leave out x and y.")
+    lesson = read_lesson(path, progress)
+    first, *others = lesson.scenes
+    saved = asdict(first.run.settings_at(0))
+    if request.asked:
+        run = resolve(first.run.objective, _over(saved, request.asked))
+        lesson = replace(lesson, scenes=(replace(first, run=run, cursor=run.head), *others))
+    return Opened(request, lesson, None, frozenset(saved), is_data=False)

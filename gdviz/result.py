@@ -1,0 +1,234 @@
+"""What `gdviz.fit` returns and `gdviz fit` prints."""
+
+import math
+import shlex
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gdviz.data.options import flag
+from gdviz.descent.history import History
+from gdviz.descent.landscape import Landscape
+from gdviz.descent.optimizers import OPTIMIZERS
+from gdviz.descent.regression import Regression, scores
+from gdviz.descent.run import Run
+from gdviz.descent.settings import METHODS, Settings
+from gdviz.descent.stability import alpha_limit
+from gdviz.descent.trace import columns
+from gdviz.descent.verdict import verdict
+from gdviz.kinds import Floats
+from gdviz.opening import READ_OPTIONS, Request
+from gdviz.text import count, equation, exact, number, vector
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """`theta` and `optimum` are in the data's units; `gradient` is for the θ being descended."""
+
+    run: Run
+    command: str | None
+    theta: Floats
+    cost: float
+    gradient: Floats
+    steps: int
+    stop: str
+    verdict: str
+    alpha: float
+    scale: str
+    optimum: Floats | None = None
+    optimum_cost: float | None = None
+    alpha_limit: float | None = None
+    condition: float | None = None
+    x: list[str] = field(default_factory=list)
+    y: str | None = None
+    rows: int = 0
+    dropped: int = 0
+    scaled_theta: Floats | None = None
+    scaled_optimum: Floats | None = None
+    r2: float | None = None
+    rmse: float | None = None
+    validation: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, run: Run, request: Request) -> "Result":
+        model, head, settings = run.objective, run.head, run.settings
+        facts = _regression_facts(run, model) if isinstance(model, Regression) else {}
+        if isinstance(model, Landscape) and len(model.minima):
+            # Of equally low minima, the nearest.
+            lowest = [point for point in model.minima if model.lower_minimum(point) is None]
+            optimum = min(lowest, key=lambda point: float(np.abs(point - head.theta).max()))
+            facts = {"optimum": optimum, "optimum_cost": float(model.cost(optimum))}
+        return cls(
+            run=run,
+            command=command_line(run, request),
+            theta=model.in_data_units(head.theta).copy(),
+            cost=head.cost,
+            gradient=run.surface_at(head.step).gradient(head.theta),
+            steps=head.step,
+            stop=run.stop or "interrupted",
+            verdict=verdict(run).text,
+            alpha=settings.alpha,
+            scale=settings.scale,
+            **facts,
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
+
+    def to_frame(self, stride: int | None = None) -> "pandas.DataFrame":
+        """The kept history, which is every step of a short run; or every `stride`th, replayed."""
+        import pandas
+
+        run = self.run
+        kept = [run.history.up_to(run.head.step - 1), History.of(run.head)]
+        blocks = run.every(stride) if stride else kept
+        return pandas.concat([pandas.DataFrame(columns(run, b)) for b in blocks], ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {name: value for name, value in vars(self).items() if name != "run"}
+        return strict(facts | {"settings": vars(self.settings)})
+
+    def __repr__(self) -> str:
+        lines = [f"{label:<10}{text}" for label, text in self._summary() if text]
+        again = ["", "To repeat this run:", f"  {self.command}"] if self.command else []
+        return "\n".join([*lines, "", self.verdict, *again])
+
+    def _summary(self) -> list[tuple[str, str]]:
+        model, settings = self.run.objective, self.settings
+        method = describe(settings)
+        if self.alpha_limit:
+            kind = "batch limit" if settings.is_stochastic(model.rows) else "limit"
+            method += f" ({kind} {number(self.alpha_limit, 4)})"
+        lowest = "" if self.optimum_cost is None else f" (lowest {number(self.optimum_cost, 10)})"
+        ending = [
+            ("J", number(self.cost, 10) + lowest),
+            ("Stopped", f"{self.stop}, after {count(self.steps, 'step')}"),
+        ]
+        if not isinstance(model, Regression):
+            return [
+                ("Surface", model.name),
+                ("Descent", method),
+                ("θ", vector(self.theta, 9)),
+                *ending,
+            ]
+
+        def line(theta: Floats | None) -> str:
+            return "" if theta is None else equation(str(self.y), model.feature_names, theta, 9)
+
+        def quality(r2: float | None, rmse: float | None) -> str:
+            return ("" if r2 is None else f"R² {number(r2, 4)}, ") + f"RMSE {number(rmse or 0)}"
+
+        held = self.validation
+        data = f"{model.name}, {count(self.rows, 'row')}"
+        data += f" ({self.dropped:,} more dropped for gaps)" if self.dropped else ""
+        return [
+            ("Data", data),
+            ("Descent", method + (", on standardised x" if model.scaled else "")),
+            ("Fit", line(self.theta)),
+            ("Best fit", line(self.optimum)),
+            ("Scaled θ", "" if self.scaled_theta is None else vector(self.scaled_theta, 9)),
+            ("Quality", quality(self.r2, self.rmse)),
+            (
+                "Held out",
+                f"{count(held['rows'], 'row')}: {quality(held['r2'], held['rmse'])}"
+                if held
+                else "",
+            ),
+            *ending,
+        ]
+
+
+def _regression_facts(run: Run, model: Regression) -> dict[str, Any]:
+    bowl, theta, data = model.surface(run.settings.lam), run.head.theta, model.dataset
+    facts: dict[str, Any] = {
+        "optimum": model.in_data_units(bowl.optimum),
+        "optimum_cost": bowl.lowest,
+        "alpha_limit": alpha_limit(bowl, run.settings),
+        "condition": bowl.condition,
+        "x": list(data.x_names),
+        "y": data.y_name,
+        "rows": data.rows,
+        "dropped": data.dropped,
+    }
+    facts["r2"], facts["rmse"] = scores(model.fit, theta)
+    if model.scaled:
+        facts |= {"scaled_theta": theta.copy(), "scaled_optimum": bowl.optimum.copy()}
+    if held := model.validation:
+        r2, rmse = scores(held, theta)
+        cost = float(held.cost(theta))
+        facts["validation"] = {"rows": held.rows, "cost": cost, "r2": r2, "rmse": rmse}
+    return facts
+
+
+def strict(value: Any) -> Any:
+    """In JSON's own types, which have no infinity."""
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [strict(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+def describe(settings: Settings) -> str:
+    size = f" of {settings.batch_size:,}" if settings.method == "minibatch" else ""
+    parts = [
+        METHODS[settings.method] + size,
+        settings.optimizer != "plain" and OPTIMIZERS[settings.optimizer].label,
+        settings.degree > 1 and f"degree {settings.degree}",
+        settings.lam and f"λ = {number(settings.lam)}",
+        settings.schedule != "constant" and f"{settings.schedule} schedule",
+        f"α = {number(settings.alpha)}",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def command_line(run: Run, request: Request) -> str | None:
+    """The command that repeats a run, with every suggestion written out."""
+    model, settings = run.objective, run.settings
+    if isinstance(model, Landscape):
+        words = ["--surface", model.source]
+    elif request.path or isinstance(request.data, str):
+        words = [str(request.data)]
+    else:
+        return None
+    if (request.path and request.path.suffix.lower() == ".gdviz") or len(run.stretches) > 1:
+        words = [str(request.data)]
+        if not request.asked:
+            return shlex.join(["gdviz", "fit", *words])
+    elif isinstance(model, Regression) and request.path:
+        words += [word for name in model.dataset.x_names for word in ("--x", name)]
+        words += ["--y", model.dataset.y_name]
+
+    optimizer, stochastic = OPTIMIZERS[settings.optimizer], settings.is_stochastic(model.rows)
+    has_data = isinstance(model, Regression)
+    matters = {
+        "method": has_data,
+        "scale": has_data,
+        "batch_size": settings.method == "minibatch",
+        "shuffle": stochastic,
+        "seed": stochastic or settings.validation or settings.start == "random",
+        "alpha": True,
+        "start": True,
+        "steps": True,
+        "beta": optimizer.new_v,
+        "beta2": optimizer.uses_beta2,
+        "decay_steps": settings.schedule in ("step", "inverse"),
+    }
+    values = {name: getattr(request.options, name) for name in READ_OPTIONS}
+    for name, value in vars(settings).items():
+        if matters.get(name, value != getattr(Settings, name)) or name in request.asked:
+            values[name] = ",".join(map(exact, value)) if isinstance(value, tuple) else value
+    for name, value in values.items():
+        if value is not None:
+            words += [
+                flag("lambda" if name == "lam" else name),
+                exact(value) if isinstance(value, float) else str(value),
+            ]
+    return shlex.join(["gdviz", "fit", *words])
