@@ -16,8 +16,8 @@ DIGITS = 6
 _SHRINK = r"(1-\frac{\alpha\lambda}{m})"
 _SIGNS = {"=": "=", "+": "+", "-": "−", r"\cdot": "×", "/": "/", "(": "(", ")": ")"}
 _LETTERS = {
-    r"\theta": "θ", r"\alpha": "α", r"\beta": "β", r"\lambda": "λ", r"\sum": "Σ",
-    r"\partial": "∂", r"\,": " ", "'": "′", "-": "−",
+    r"\theta": "θ", r"\alpha": "α", r"\beta": "β", r"\lambda": "λ", r"\Sigma": "Σ",
+    r"\partial": "∂", r"\,": "", "'": "′", "-": "−",
 }  # fmt: skip
 Values = dict[str, float]
 
@@ -64,13 +64,13 @@ def _row_sections(update: Update, model: Regression, most: int) -> Iterator[Sect
     yield Section(PICK, PHASES[PICK], picked)
 
     values = [
-        {"h(x_i)": h, "y_i": y, "e_i": h - y, r"\sum_j\theta_jx_{ij}": theta[1:] @ x[1:]}
+        {"h(x_i)": h, "y_i": y, "e_i": h - y, r"\Sigma_j\,\theta_jx_{ij}": theta[1:] @ x[1:]}
         | {"x_i": x[1], "x_{i1}": x[1], "x_{i2}": x[-1]}
         | {r"\theta_0": theta[0], r"\theta_1": theta[1], r"\theta_2": theta[-1]}
         for x, y, h in zip(*model.batch(theta, rows), strict=True)
     ]
     slopes = {2: r"\theta_1 \cdot x_i", 3: r"\theta_1 \cdot x_{i1} + \theta_2 \cdot x_{i2}"}
-    formula = r"h(x_i) = \theta_0 + " + slopes.get(model.size, r"\sum_j\theta_jx_{ij}")
+    formula = r"h(x_i) = \theta_0 + " + slopes.get(model.size, r"\Sigma_j\,\theta_jx_{ij}")
     labelled = list(zip(labels, values, strict=True))
     scaled = "x is standardised" if model.scaled else ""
     yield Section(PREDICT, PHASES[PREDICT], scaled, (_equation(formula, labelled),))
@@ -86,9 +86,9 @@ def _coordinate_values(update: Update, j: int) -> Values:
     return {
         r"\theta_j": update.before.theta[j], r"\theta_j'": update.after.theta[j],
         "g_j": g, "d_j": d, "u_j": u, "g_j^2": g * g, r"\frac{\partial{J}}{\partial\theta_j}": g,
-        r"\sum_ie_ix_{ij}": d * update.size, "|B|": update.size,
+        r"\Sigma_i\,e_ix_{ij}": d * update.size, "|B|": update.size,
         r"\frac{\lambda}{m}": shrink, _SHRINK: 1 - alpha * shrink,
-        r"\alpha": alpha, r"\alpha{g_j}": alpha * g,
+        r"\alpha": alpha, r"\alpha\,g_j": alpha * g,
         r"\beta": beta, r"(1-\beta)": 1 - beta, r"\beta_2": beta2, r"(1-\beta_2)": 1 - beta2,
         "v_j": v, "v_j'": new_v, "s_j": s, "s_j'": new_s, r"\sqrt{s_j'}": sqrt(new_s),
         r"\frac{v_j'}{1-\beta^t}": new_v / (1 - beta**t),
@@ -105,18 +105,18 @@ def _theta_sections(update: Update, most: int) -> Iterator[Section]:
     if not isinstance(update.objective, Regression):
         formulas, hints = [r"g_j = \frac{\partial{J}}{\partial\theta_j}"], []
     elif settings.lam:
-        formulas = [r"d_j = \sum_ie_ix_{ij} / |B|", r"g_j = d_j + \frac{\lambda}{m} \cdot \theta_j"]
+        formulas = [r"d_j = \Sigma_i\,e_ix_{ij} / |B|", r"g_j = d_j + \frac{\lambda}{m} \cdot \theta_j"]
         hints = ["xᵢ₀ = 1; θ₀ is not penalised"]
     else:
-        formulas, hints = [r"g_j = \sum_ie_ix_{ij} / |B|"], ["xᵢ₀ = 1"]
+        formulas, hints = [r"g_j = \Sigma_i\,e_ix_{ij} / |B|"], ["xᵢ₀ = 1"]
     equations = tuple(_equation(formula, rows) for formula in formulas)
     yield Section(GRADIENT, PHASES[GRADIENT], "; ".join(hints + notes), equations)
 
     optimizer, hints = OPTIMIZERS[settings.optimizer], ["every θ at once"]
     if settings.optimizer == "plain":
         ridge = rf"\theta_j \cdot {_SHRINK} - \alpha \cdot d_j"
-        new_theta = ridge if settings.lam else r"\theta_j - \alpha{g_j}"
-        formulas = [r"\alpha{g_j} = \alpha \cdot g_j", rf"\theta_j' = {new_theta}"]
+        new_theta = ridge if settings.lam else r"\theta_j - \alpha\,g_j"
+        formulas = [r"\alpha\,g_j = \alpha \cdot g_j", rf"\theta_j' = {new_theta}"]
     else:
         parts = {"v_j'": optimizer.new_v, "s_j'": optimizer.new_s, "u_j": optimizer.direction}
         formulas = [f"{name} = {formula}" for name, formula in parts.items() if formula]
@@ -159,7 +159,7 @@ def plain_term(term: str) -> str:
         return _SIGNS[term]
     text = re.sub(r"\^(?:\{(-\d+)\}|(\w))", lambda m: superscript(m[1] or m[2]), term)
     text = re.sub(r"_(?:\{(\w+)\}|(\w))", lambda m: subscript(m[1] or m[2]), text)
-    text = re.sub(r"(\\partial|\\alpha|\\text)\{(\w+)\}", r"\1\2", text).replace(r"\text", "")
+    text = re.sub(r"(\\partial|\\text)\{(\w+)\}", r"\1\2", text).replace(r"\text", "")
     text = re.sub(r"\\frac\{([^{}]*)\}\{(1-[^{}]*)\}", r"\1/(\2)", text)
     text = re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"\1/\2", text)
     text = re.sub(r"\\sqrt\{(.*)\}", r"√(\1)", text)

@@ -1,0 +1,1 @@
+"""The window. Panels say what the user asked for, the controller acts, and plots draw."""

@@ -1,0 +1,84 @@
+"""Starting Qt, and running the window until it closes."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from gdviz.data.doubt import DoubtError
+from gdviz.errors import InputError
+from gdviz.opening import Request, open_request
+
+_OPENED_FIRST = 5_000_000  # Bytes. A larger file loads behind the window, with its progress.
+
+
+def application(headless: bool = False) -> QApplication:
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        linux = sys.platform == "linux"
+        if linux and not headless and not any(map(os.environ.get, displays)):
+            raise InputError("There is no display for the window: gdviz fit and export need none.")
+        app = QApplication(["gdviz", *(["-platform", "offscreen"] * (headless and linux))])
+        app.setStyle("Fusion")
+    return app
+
+
+@contextmanager
+def collecting_on_gui_thread() -> Iterator[None]:
+    """Python's cycle collector crashes Qt if it frees a widget from another thread."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    collector = GarbageCollector(interval=0.25)
+    try:
+        yield
+    finally:
+        collector.timer.stop()
+        gc.enable()
+
+
+def launch(request: Request, play: bool, speed: float | None) -> None:
+    """Bad input in a small file is raised here, before there is a window."""
+    path, later = request.path, None
+    if path and path.is_file() and path.stat().st_size > _OPENED_FIRST:
+        opened, later = open_request(Request()), request
+    else:
+        try:
+            opened = open_request(request)
+        except DoubtError:  # The window can ask.
+            opened, later = open_request(Request()), request
+
+    app = application()
+    from gdviz.gui.window import Window
+
+    with ExitStack() as undo:
+        undo.enter_context(collecting_on_gui_thread())
+        window = Window(opened, QSettings("gdviz", "gdviz"))
+        undo.callback(app.sendPostedEvents, None, QEvent.Type.DeferredDelete)
+        undo.callback(window.deleteLater)
+        undo.callback(window.shut_down)
+        undo.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = lambda _kind, error, _trace: window.controller.fail(error)
+        if threading.current_thread() is threading.main_thread():
+            # The collector's timer runs Python often enough for the signal to be seen.
+            undo.callback(
+                signal.signal,
+                signal.SIGINT,
+                signal.signal(signal.SIGINT, lambda *_: window.close()),
+            )
+
+        def begin() -> None:
+            if speed:
+                window.controller.set_view(speed=speed)
+            if play:
+                window.controller.playback.play()
+
+        window.show()
+        window.documents.open(later, begin) if later else begin()
+        app.exec()

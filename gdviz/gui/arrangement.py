@@ -1,0 +1,80 @@
+"""Which plots and panels a scene shows, and where. The window and the exports share it."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRect
+
+from gdviz.gui.plots.base import Plot
+from gdviz.gui.plots.coefficients import CoefficientPlot
+from gdviz.gui.plots.contour import ContourPlot
+from gdviz.gui.plots.cost import CostPlot
+from gdviz.gui.plots.fit import FitPlot
+from gdviz.gui.plots.ridge import RidgePlot
+from gdviz.gui.plots.slope import SlopePlot
+from gdviz.gui.plots.surface import SurfacePlot
+from gdviz.gui.plots.sweep import SweepPlot
+from gdviz.scene import Scene
+
+PLOTS: dict[str, type[Plot]] = {
+    plot.key: plot
+    for plot in (
+        FitPlot,
+        CostPlot,
+        ContourPlot,
+        SurfacePlot,
+        SlopePlot,
+        SweepPlot,
+        CoefficientPlot,
+        RidgePlot,
+    )
+}
+NEEDS_DATA = ("fit", "ridge", "rows")
+GAP = 4
+_WORKING_WIDTH = 376
+
+# A name, or shares of the space, which are laid out across and down by turns.
+Tree = str | None | list[tuple[float, "Tree"]]
+
+
+def _tree(scene: Scene, width: float, reporting: bool) -> Tree:
+    view = scene.view
+    if focus := [name for name in view.focus if scene.regression or name not in NEEDS_DATA]:
+        return [(1.25 if name == "working" else 1, name) for name in focus]
+    extra = view.extra if scene.regression or view.extra not in NEEDS_DATA else None
+    if view.layout == "debug":
+        slot = extra or ("report" if reporting else "rows" if scene.regression else "slope")
+        plots: Tree = [(1.1, [(1, "fit"), (1, "contour")]), (1, [(0.5, "cost"), (1, slot)])]
+        working = min(_WORKING_WIDTH * max(1, width / 1400), width / 2)
+        return [(width - working, plots), (working, "working")]
+    if not scene.regression:
+        return [(1.5, "contour"), (1, [(1, "cost"), (1, extra)])]
+    return [(1, [(1.25, "fit"), (1, "cost")]), (1.1, [(1.25, "contour"), (1, extra)])]
+
+
+def _places(
+    tree: Tree, area: QRect, across: bool, skipped: tuple[str, ...]
+) -> Iterator[tuple[str, QRect]]:
+    if not isinstance(tree, list):
+        yield str(tree), area
+        return
+    parts = [(share, part) for share, part in tree if part and part not in skipped]
+    length, done = (area.width() if across else area.height()) + GAP, 0.0
+    total = sum(share for share, _ in parts)
+    for share, part in parts:
+        first, last = round(length * done / total), round(length * (done + share) / total) - GAP
+        done += share
+        place = QRect(area.x() + first, area.y(), last - first, area.height())
+        if not across:
+            place = QRect(area.x(), area.y() + first, area.width(), last - first)
+        yield from _places(part, place, not across, skipped)
+
+
+def arrange(
+    scene: Scene, area: QRect, reporting: bool = False, without: tuple[str, ...] = ()
+) -> dict[str, QRect]:
+    skipped = without + (() if scene.regression else NEEDS_DATA)
+    places = _places(_tree(scene, max(area.width(), 1), reporting), area, True, skipped)
+    return {
+        "surface" if name == "contour" and scene.view.surface_3d else name: place
+        for name, place in places
+    }

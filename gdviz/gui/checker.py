@@ -1,0 +1,119 @@
+"""Checking the user's own code from the window, again whenever the file is saved."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+
+from gdviz.files import RESOURCES, replacing
+from gdviz.gui.dialogs.choosing import path_to_open, path_to_save
+from gdviz.gui.tasks import Task
+from gdviz.kinds import Progress
+from gdviz.scene import Rival, Scene
+
+if TYPE_CHECKING:
+    from gdviz.checking.report import Report
+    from gdviz.gui.window import Window
+
+_TITLE = "Check my code (it is run as it is, with no sandbox)"
+# A trace or a loop may differ from the window in these, so they count only if the user set them.
+_INFERRED = {"alpha", "start", "steps", "scale", "shuffle", "tol", "schedule", "decay_steps"}
+
+
+class Checker(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self._path: Path | None = None
+        self._report: Report | None = None
+        self._serial = -1
+        self._watcher = QFileSystemWatcher(self)
+        # Editors save in several moves, some of which replace the file.
+        self._settled = QTimer(self, singleShot=True, interval=250)
+        self._watcher.fileChanged.connect(lambda _: self._settled.start())
+        self._settled.timeout.connect(self._run)
+
+    @property
+    def watching(self) -> bool:
+        """Opening other data ends a check: their code runs only for the data they chose it for."""
+        return self._path is not None and self._serial == self._controller.serial
+
+    @property
+    def report(self) -> "Report | None":
+        return self._report if self.watching else None
+
+    def choose(self) -> None:
+        kinds = "Python code or a trace (*.py *.csv *.tsv *.txt)"
+        if path := path_to_open(self._window, _TITLE, kinds, self._path):
+            self.check(path)
+
+    def write_starter(self) -> None:
+        def write(path: Path) -> None:
+            with replacing(path) as draft:
+                draft.write_bytes((RESOURCES / "starter.py.txt").read_bytes())
+            self._controller.tell(
+                f"Saved {path.name}. Fill it in, then choose Check my code.", "good"
+            )
+
+        if path := path_to_save(
+            self._window, "Write a starter file", "my_descent.py", self._window.documents.data_path
+        ):
+            self._controller.attempt(lambda: write(path))
+
+    def check(self, path: Path) -> None:
+        self.stop()
+        settings, given = asdict(self._controller.scene.coming.settings), self._controller.given
+        self._asked = {
+            name: value
+            for name, value in settings.items()
+            if name in given or name not in _INFERRED
+        }
+        self._path, self._serial = path, self._controller.serial
+        self._run()
+
+    def stop(self) -> None:
+        self._path = self._report = None
+        self._controller.tasks.cancel("check")
+        if self._watcher.files():
+            self._watcher.removePaths(self._watcher.files())
+        self._controller.remove_rivals(
+            *(r for r in self._controller.scene.rivals if r.kind == "checked")
+        )
+
+    def _run(self) -> None:
+        path, data, asked = self._path, self._window.edits.dataset, self._asked
+        if not (path and data and self.watching):
+            return
+        if path.exists() and not self._watcher.files():
+            self._watcher.addPath(str(path))
+
+        def work(progress: Progress) -> "Report":
+            from gdviz.checking import check_work
+
+            return check_work(path, data, asked, None, progress)
+
+        self._controller.tasks.submit(Task("check", work, self._show, f"Checking {path.name}"))
+
+    def _show(self, report: "Report") -> None:
+        controller = self._controller
+        if not self.watching:
+            return
+        ours = report.ours
+        rivals = (Rival("yours", report.theirs, "checked", 3),) if report.theirs else ()
+        cursor = ours.at(
+            ours.head.step if report.first_wrong_step is None else report.first_wrong_step
+        )
+        view = replace(
+            controller.scene.view,
+            layout="debug",
+            extra=None,
+            phase=None,
+            focus=(),
+            zoom={},
+            pair=(0, 1),
+            slope_of=1,
+        )
+        controller.load(Scene(ours, cursor, rivals, view), controller.given)
+        self._report, self._serial = report, controller.serial
+        controller.tell(report.headline, "good" if report.ok else "bad")

@@ -1,0 +1,215 @@
+"""Owns the scene. Every change that the user asks for comes through here."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from gdviz import compare, editing
+from gdviz.dataset import Dataset
+from gdviz.descent import studies
+from gdviz.descent.run import Run
+from gdviz.descent.settings import checked
+from gdviz.descent.verdict import Remedy
+from gdviz.errors import InputError
+from gdviz.gui.playback import Playback
+from gdviz.gui.tasks import Task, Tasks
+from gdviz.kinds import Box, Floats
+from gdviz.scene import Rival, Scene
+from gdviz.text import number
+
+_QUICK_TO_FACTOR = 100_000  # Values. More than this are factored off the GUI thread.
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    tone: str = "news"
+
+
+class Controller(QObject):
+    changed = Signal()
+    crashed = Signal(object)
+
+    def __init__(self, scene: Scene, given: frozenset[str]) -> None:
+        super().__init__()
+        self.scene, self.given = scene, given
+        self.serial = 0  # Counts the scenes opened, each of which is framed afresh.
+        self.ghost: Run | None = None
+        self.selected: int | None = None  # A row of the dataset.
+        self.notice: Notice | None = None
+        self.tasks = Tasks()
+        self.tasks.failed.connect(self.fail)
+        self.tasks.changed.connect(self.changed)
+        self.playback = Playback(self)
+
+    def shut_down(self) -> None:
+        self.playback.pause()
+        self.playback.worker.shut_down()
+        self.tasks.shut_down()
+
+    def show(self, **parts: Any) -> None:
+        self.scene = replace(self.scene, **parts)
+        self.changed.emit()
+
+    def set_view(self, **options: Any) -> None:
+        view = replace(self.scene.view, **options)
+        if view != self.scene.view:
+            self.show(view=view)
+            if options.keys() & {"speed", "layout"} and self.playback.playing:
+                self.playback.carry_on()
+
+    def zoom(self, plot: str, box: Box | None) -> None:
+        others = {key: kept for key, kept in self.scene.view.zoom.items() if key != plot}
+        if box is None or all(-1e150 < low < high < 1e150 for low, high in box):
+            self.set_view(zoom=others | ({plot: box} if box else {}))
+        self.changed.emit()
+
+    def set_breakpoints(self, **conditions: Any) -> None:
+        self.show(breakpoints=replace(self.scene.breakpoints, **conditions))
+        self.playback.carry_on()
+
+    def select(self, row: int | None) -> None:
+        self.selected = row
+        self.changed.emit()
+
+    def tell(self, text: str, tone: str = "news") -> None:
+        self.notice = Notice(text, tone)
+        self.changed.emit()
+
+    def dismiss(self) -> None:
+        self.notice = None
+        self.changed.emit()
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self.tell(str(error), "bad")
+        else:
+            self.crashed.emit(error)
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Bad input is explained, and leaves the scene as it was."""
+        try:
+            action()
+        except InputError as error:
+            self.fail(error)
+            return False
+        return True
+
+    def load(self, scene: Scene, given: frozenset[str]) -> None:
+        self.playback.pause()
+        for key in ("model", "ghost", "rivals"):
+            self.tasks.cancel(key)
+        self.scene, self.given, self.serial = scene, given, self.serial + 1
+        self.ghost = self.selected = self.notice = None
+        self.changed.emit()
+
+    def adopt(self, run: Run, preview: bool = True) -> None:
+        """Carry on with a new run, from its head. A future that this cuts off stays, faded."""
+        scene, step, size = self.scene, run.head.step, run.objective.size
+        rivals = tuple(
+            r for r in scene.rivals if r.kind != "checked" or r.run.objective is run.objective
+        )
+        if not preview:
+            rivals = tuple(rival for rival in rivals if rival.kind != "faded")
+        elif scene.cursor.step == step < scene.run.head.step:
+            rivals = compare.with_rival(replace(scene, rivals=rivals), scene.run, "faded", "before")
+        view = replace(scene.view, phase=None)
+        if max(*view.pair, view.slope_of) >= size:
+            view = replace(view, pair=(0, 1), slope_of=1)
+        if run.settings.scale != scene.run.settings.scale or size != scene.run.objective.size:
+            view = replace(view, zoom={})
+        self.show(run=run, cursor=run.head, rivals=rivals, view=view)
+        self.playback.carry_on()
+        if preview and not self.playback.playing:
+            task = Task("ghost", lambda _: (run, studies.ghost(run, run.head)), self._show_ghost)
+            self.tasks.submit(task, let_finish=True)
+        else:
+            self.tasks.cancel("ghost")
+            self.ghost = None
+        if self.ghost and self.ghost.objective.size != size:
+            self.ghost = None
+
+    def _show_ghost(self, result: tuple[Run, Run]) -> None:
+        source, ghost = result
+        fits = ghost.objective.size == self.scene.run.objective.size
+        if fits and source.head.step == self.scene.cursor.step and not self.playback.playing:
+            self.ghost = ghost
+            self.changed.emit()
+
+    def change(
+        self, changes: Mapping[str, Any], restart: bool = False, dataset: Dataset | None = None
+    ) -> None:
+        """Change settings, or the data under them. A value of None asks for a suggestion."""
+        self.notice = None
+        self.attempt(lambda: self._change(dict(changes) | checked(changes), restart, dataset))
+
+    def _change(self, changes: dict[str, Any], restart: bool, dataset: Dataset | None) -> None:
+        scene, model = self.scene, self.scene.regression
+        before = scene.run.settings_at(scene.cursor.step)
+        given = (self.given | changes.keys()) - {k for k, value in changes.items() if value is None}
+        restart = restart or dataset is not None or editing.restarts(scene, changes)
+
+        def deliver(run: Run) -> None:
+            self.given = given
+            self.adopt(run)
+            if run.settings.alpha != before.alpha and changes.get("alpha") is None:
+                self.given -= {"alpha"}
+                self.tell(f"α is now {number(run.settings.alpha)}, which suits these settings.")
+
+        task = Task(
+            "model", lambda _: editing.edited(scene, changes, given, restart, dataset), deliver
+        )
+        refactors = dataset or changes.keys() & {"scale", "degree", "validation", "seed"}
+        degree = changes.get("degree") or before.degree
+        if model and refactors and model.dataset.x.size * degree > _QUICK_TO_FACTOR:
+            self.tasks.submit(replace(task, label="Preparing the data"))
+        else:
+            deliver(task.work(task.report))
+
+    def apply(self, remedy: Remedy) -> None:
+        self.change(remedy.changes, remedy.restart)
+        self.playback.play()
+
+    def set_start(self, point: tuple[float, float]) -> None:
+        """Move the pair of θs that the contour shows."""
+        theta = self.scene.run.start.theta.copy()
+        theta[list(self.scene.view.pair)] = point
+        self.change({"start": theta})
+
+    def set_theta(self, theta: Floats | str) -> None:
+        """Put θ somewhere else at the cursor, and go on from there."""
+
+        def move() -> None:
+            run, step = self.scene.run, self.scene.cursor.step
+            settings = run.settings_at(step)
+            values = replace(settings, **checked({"start": theta})).start_theta(run.objective.size)
+            self.adopt(run.changed(step, settings, np.array(values)))
+
+        self.attempt(move)
+
+    def pin(self) -> None:
+        """Keep the whole of this run on show, so that the next can be compared with it."""
+
+        def deliver(run: Run) -> None:
+            self.attempt(lambda: self.show(rivals=compare.with_rival(self.scene, run, "pinned")))
+            if self.scene.view.layout == "explore" and not self.scene.view.extra:
+                self.set_view(extra="runs")
+
+        run = self.scene.run
+        self.tasks.submit(Task("rivals", lambda p: compare.run_out(run, p), deliver, "Pinning"))
+
+    def race(self, kind: str) -> None:
+        def deliver(raced: Scene) -> None:
+            self.scene = replace(raced, view=replace(raced.view, layout=self.scene.view.layout))
+            self.playback.play()
+
+        self.playback.pause()
+        scene = self.scene
+        task = Task("rivals", lambda p: compare.race(scene, kind, p), deliver, "Running the race")
+        self.tasks.submit(task)
+
+    def remove_rivals(self, *gone: Rival) -> None:
+        self.show(rivals=tuple(rival for rival in self.scene.rivals if rival not in gone))

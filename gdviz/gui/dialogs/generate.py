@@ -1,0 +1,45 @@
+"""Make synthetic data to order."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from gdviz.data.examples import MAX_ROWS, Recipe
+from gdviz.data.table import Table
+from gdviz.opening import Request
+
+# Each field's title, range and step. A whole step makes a whole number.
+_FIELDS = {
+    "rows": ("Rows", 2, MAX_ROWS, 10),
+    "noise": ("Noise", 0, 100, 0.1),
+    "offset": ("Offset of x", -1e6, 1e6, 0.5),
+    "curvature": ("Curvature", -100, 100, 0.25),
+    "outliers": ("Outliers", 0, 1000, 1),
+    "seed": ("Seed", 0, 10**9, 1),
+}
+
+
+class GenerateDialog(QDialog):
+    """The window follows each change, so there is nothing to confirm."""
+
+    chosen = Signal(object)  # A Request.
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Synthetic data")
+        form, self.fields = QFormLayout(self), {}
+        for name, (title, low, high, step) in _FIELDS.items():
+            self.fields[name] = box = QDoubleSpinBox(keyboardTracking=False)
+            box.setDecimals(0 if isinstance(step, int) else 2)
+            box.setRange(low, high)
+            box.setSingleStep(step)
+            box.setValue(getattr(Recipe, name))
+            box.valueChanged.connect(self.generate)
+            form.addRow(title, box)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        form.addRow(buttons)
+
+    def generate(self) -> None:
+        values = {name: type(_FIELDS[name][3])(box.value()) for name, box in self.fields.items()}
+        table = Table.from_dataset(Recipe(**values).generate())
+        self.chosen.emit(Request(table=table, asked={"scale": "none"}))

@@ -1,0 +1,146 @@
+"""The window's export commands."""
+
+import csv
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QInputDialog, QProgressDialog
+
+from gdviz.compare import run_out
+from gdviz.data.spreadsheet import as_text
+from gdviz.dataset import Dataset
+from gdviz.descent.run import Run
+from gdviz.descent.trace import write_trace
+from gdviz.files import replacing
+from gdviz.gui.arrangement import PLOTS
+from gdviz.gui.dialogs.choosing import path_to_save
+from gdviz.gui.dialogs.export import ExportDialog
+from gdviz.gui.export.films import FILMS
+from gdviz.gui.export.order import Order
+from gdviz.gui.export.sheet import Sheet
+from gdviz.gui.export.writing import studied, write
+from gdviz.gui.picture import Picture
+from gdviz.gui.tasks import Task
+from gdviz.kinds import Progress
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import Window
+
+_SHORT_TRACE = 100_000  # Steps. For a longer one, the user is offered a stride.
+
+
+def _write_points(data: Dataset, path: Path, progress: Progress) -> None:
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(as_text, (*data.x_names, data.y_name)))
+        for first in range(0, data.rows, 1000):
+            part = slice(first, first + 1000)
+            writer.writerows(zip(*data.x[part].T.tolist(), data.y[part].tolist(), strict=True))
+            progress(first / data.rows)
+
+
+class Exporter(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller, self._sheet = window, window.controller, Sheet()
+        self.dialog = ExportDialog(window)
+        self.dialog.accepted.connect(self._export)
+        self.progress = QProgressDialog("Exporting…", "Cancel", 0, 100, window)
+        self.progress.setWindowTitle("Export")
+        self.progress.setWindowModality(Qt.WindowModality.NonModal)
+        self.progress.setMinimumDuration(300)
+        self.progress.reset()
+        self.progress.canceled.connect(self.cancel)
+        self._job: tuple[Generator[float, None, None], Path] | None = None
+        self._pump = QTimer(self)
+        self._pump.timeout.connect(self._advance)
+
+    @property
+    def idle(self) -> bool:
+        return self._job is None
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self._sheet.close()
+
+    def _picture(self) -> Picture:
+        return replace(self._window.picture(), editing=False, ready=True)
+
+    def _choose(self, title: str, name: str) -> Path | None:
+        return path_to_save(self._window, title, name, self._window.documents.data_path)
+
+    def ask(self) -> None:
+        self.dialog.offer([name for name in self._window.stage.shown if name in PLOTS])
+        self.dialog.show()
+
+    def copy(self, order: Order) -> None:
+        picture = studied(self._sheet, self._picture(), order)
+        QGuiApplication.clipboard().setImage(self._sheet.image(picture, order))
+        self._controller.tell("The picture is on the clipboard.", "good")
+
+    def _export(self) -> None:
+        order, suffix = self.dialog.order, self.dialog.format.value
+        if not suffix:
+            self._controller.attempt(lambda: self.copy(order))
+        elif path := self._choose("Export", f"descent{suffix}"):
+            self.save(order, path)
+
+    def save(self, order: Order, path: Path) -> None:
+        picture = self._picture()
+
+        def begin(run: Run) -> None:
+            self.cancel()
+            whole = replace(picture, scene=replace(picture.scene, run=run))
+            self._job = write(self._sheet, whole, order, path), path
+            self._pump.start()
+
+        if path.suffix.lower() in FILMS:
+            task = Task("film", lambda p: run_out(picture.scene.run, p), begin, "Finishing the run")
+            self._controller.tasks.submit(task)
+        else:
+            begin(picture.scene.run)
+
+    def _advance(self) -> None:
+        """One frame at a time: plots may only be painted on the GUI thread."""
+        assert self._job
+        frames, path = self._job
+        try:
+            self.progress.setValue(min(99, int(100 * next(frames))))
+        except StopIteration:
+            self.cancel()
+            self._controller.tell(f"Saved {path.name}.", "good")
+        except Exception as error:
+            self.cancel()
+            self._controller.fail(error)
+
+    def cancel(self) -> None:
+        self._pump.stop()
+        self.progress.reset()
+        if self._job:
+            self._job[0].close()
+            self._job = None
+
+    def _write_later(self, path: Path, work: Callable[[Progress], None]) -> None:
+        def done(_: object) -> None:
+            self._controller.tell(f"Saved {path.name}.", "good")
+
+        self._controller.tasks.submit(Task(f"write {path}", work, done, f"Writing {path.name}"))
+
+    def trace(self) -> None:
+        run, stride = self._controller.scene.run, 1
+        if run.head.step > _SHORT_TRACE:
+            question = f"The run has {run.head.step:,} steps. Write one in every:"
+            stride, chosen = QInputDialog.getInt(self._window, "Export the trace", question, 1, 1)
+            if not chosen:
+                return
+        if path := self._choose("Export the trace", "trace.csv"):
+            self._write_later(path, lambda progress: write_trace(run, path, stride, progress))
+
+    def points(self) -> None:
+        data = self._window.edits.dataset
+        if data and (path := self._choose("Export the points", "points.csv")):
+            self._write_later(path, lambda progress: _write_points(data, path, progress))

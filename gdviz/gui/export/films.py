@@ -1,0 +1,97 @@
+"""Films, written a frame at a time so that memory does not grow with their length."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from gdviz.errors import InputError
+
+FRAMES_A_SECOND = 20  # A GIF's delays are whole hundredths of a second.
+_MOST_FRAMES = 120
+_SHORTEST_FILM = 60  # Frames. Fewer steps are each held for longer.
+_UNCHANGED = 255
+AddFrame = Callable[[QImage, int], None]  # A picture, and for how many frames it is held.
+
+
+def shots(last_step: int) -> list[tuple[int, int]]:
+    """Steps and how long to hold each: every early one, then ever sparser."""
+    frames = np.arange(min(last_step + 1, _MOST_FRAMES))
+    steps = np.maximum(frames, np.round((last_step + 1.0) ** (frames / max(frames[-1], 1)) - 1))
+    holds = [min(max(_SHORTEST_FILM // len(frames), 1), FRAMES_A_SECOND // 2)] * len(frames)
+    holds[0], holds[-1] = FRAMES_A_SECOND // 2, 2 * FRAMES_A_SECOND
+    return list(zip(map(int, steps), holds, strict=True))
+
+
+def _rgb(image: QImage) -> np.ndarray:
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    return np.ascontiguousarray(pixels[..., 2::-1])
+
+
+@contextmanager
+def gif(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
+    from PIL import GifImagePlugin, Image
+
+    previous: np.ndarray | None = None
+
+    def add(image: QImage, hold: int) -> None:
+        nonlocal previous
+        pixels = _rgb(image)
+        # Only the pixels that changed are stored, and the whole palette is spent on them.
+        changed = (
+            np.ones(pixels.shape[:2], bool)
+            if previous is None
+            else (pixels != previous).any(axis=2)
+        )
+        indices = np.full(changed.shape, _UNCHANGED, np.uint8)
+        colours = Image.fromarray(pixels[changed][None] if changed.any() else pixels[:1])
+        colours = colours.quantize(
+            _UNCHANGED,
+            Image.Quantize.MAXCOVERAGE if previous is None else Image.Quantize.FASTOCTREE,
+        )
+        indices[changed] = np.asarray(colours)[0, : changed.sum()]
+        frame = Image.frombytes("P", size, indices.tobytes())
+        frame.putpalette(bytes(colours.getpalette() or ()).ljust(768, b"\0"))
+        if previous is None:
+            file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0})[0])
+        options = {"transparency": _UNCHANGED, "disposal": 1, "include_color_table": True}
+        file.writelines(
+            GifImagePlugin.getdata(
+                frame, (0, 0), duration=1000 * hold // FRAMES_A_SECOND, **options
+            )
+        )
+        previous = pixels
+
+    with path.open("wb") as file:
+        yield add
+        file.write(b";")
+
+
+@contextmanager
+def mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
+    try:
+        import imageio_ffmpeg
+    except ImportError:
+        raise InputError(
+            "MP4 needs the video extra: pip install imageio-ffmpeg, or export a GIF."
+        ) from None
+    width, height = (side - side % 2 for side in size)  # H.264 needs even sides.
+    writer = imageio_ffmpeg.write_frames(
+        str(path), (width, height), fps=FRAMES_A_SECOND, quality=8, macro_block_size=2
+    )
+    writer.send(None)
+
+    def add(image: QImage, hold: int) -> None:
+        pixels = _rgb(image)[:height, :width].tobytes()
+        for _ in range(hold):
+            writer.send(pixels)
+
+    try:
+        yield add
+    finally:
+        writer.close()
+
+
+FILMS = {".gif": gif, ".mp4": mp4}

@@ -1,0 +1,40 @@
+"""What an export is to show."""
+
+import re
+from dataclasses import dataclass, replace
+
+from gdviz.errors import InputError
+from gdviz.gui.arrangement import NEEDS_DATA, PLOTS
+from gdviz.gui.theme import THEMES
+from gdviz.scene import Scene
+
+SMALLEST, LARGEST = 240, 8000
+
+
+@dataclass(frozen=True)
+class Order:
+    plot: str | None = None  # None for the whole view.
+    size: tuple[int, int] = (1280, 720)
+    theme: str = "light"
+
+    @classmethod
+    def parse(cls, plot: str | None, size: str | None, theme: str | None) -> "Order":
+        for name, value, choices in (("plot", plot, PLOTS), ("theme", theme, THEMES)):
+            if value and value not in choices:
+                raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value}.")
+        match = re.fullmatch(r"(\d{1,9})[x×X](\d{1,9})", size or "{}x{}".format(*cls.size))
+        if not match or not all(SMALLEST <= int(side) <= LARGEST for side in match.groups()):
+            raise InputError(
+                f"The size must be like 1280x720, from {SMALLEST} to {LARGEST} a side."
+            )
+        return cls(plot, (int(match[1]), int(match[2])), theme or cls.theme)
+
+    def framed(self, scene: Scene) -> Scene:
+        """The scene with only the plots to be exported on show."""
+        if not self.plot:
+            return scene
+        if self.plot in NEEDS_DATA and not scene.regression:
+            raise InputError(f"A landscape has no {self.plot} plot.")
+        focus = "contour" if self.plot == "surface" else self.plot
+        view = replace(scene.view, focus=(focus,), surface_3d=self.plot == "surface")
+        return replace(scene, view=view)

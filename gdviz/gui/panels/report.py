@@ -1,0 +1,23 @@
+"""What the check of the user's own code found."""
+
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from gdviz.gui.panels.card import Card
+from gdviz.gui.picture import Picture
+from gdviz.gui.theme import Theme
+
+
+class ReportPanel(Card):
+    def __init__(self) -> None:
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.document().setDocumentMargin(10)
+        super().__init__(self.text)
+
+    def present(self, picture: Picture, theme: Theme, scale: float) -> None:
+        super().present(picture, theme, scale)
+        if report := picture.report:
+            self.title.display(f"Check of {report.name}")
+            text = "\n\n".join(report.paragraphs())
+            if text != self.text.toPlainText():
+                self.text.setPlainText(text)

@@ -1,0 +1,73 @@
+"""The line at the foot of the window: the verdict, a notice, or a task's progress."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy
+
+from gdviz.descent.verdict import Remedy, Verdict
+from gdviz.gui.controller import Notice
+from gdviz.gui.controls import label, mannerly, tip
+from gdviz.gui.tasks import Task
+
+
+class StatusLine(QFrame):
+    remedy_chosen = Signal(object)
+    dismissed = Signal()
+    cancelled = Signal(str)  # A task's key.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("status")
+        self.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        self.remedy: Remedy | None = None
+        self._task: Task | None = None
+        self.message = label(wrap=True)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.progress = QProgressBar(textVisible=False, maximumWidth=260)
+        self.button = mannerly(QPushButton())
+        self.button.clicked.connect(self._act)
+        self._poll = QTimer(self, interval=80)
+        self._poll.timeout.connect(self._show_progress)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 0, 8, 0)
+        layout.addWidget(self.message, 1)
+        layout.addWidget(self.progress, 1)
+        layout.addWidget(self.button)
+
+    def _act(self) -> None:
+        if self._task:
+            self.cancelled.emit(self._task.key)
+        elif self.remedy:
+            self.remedy_chosen.emit(self.remedy)
+        else:
+            self.dismissed.emit()
+
+    def _show_progress(self) -> None:
+        if self._task:
+            self.progress.setValue(round(100 * self._task.fraction))
+
+    def present(self, verdict: Verdict, notice: Notice | None, task: Task | None) -> None:
+        self._task, self.remedy = task, None if task or notice else verdict.remedy
+        if task:
+            text, tone, action = f"{task.label}…", "news", "Cancel"
+        elif notice:
+            text, tone, action = notice.text, notice.tone, "OK"
+        else:
+            text, tone, action = (
+                verdict.text,
+                verdict.tone,
+                self.remedy.label if self.remedy else "",
+            )
+        if text != self.message.text():
+            self.message.setText(text)
+            self.message.setToolTip(tip(text))
+        self.button.setText(action)
+        self.button.setVisible(bool(action))
+        self.progress.setVisible(bool(task))
+        self._show_progress()
+        self._poll.start() if task else self._poll.stop()
+        if tone != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+            self.update()

@@ -1,0 +1,62 @@
+"""Where the cursor is in the run, and the numbers there."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from gdviz.gui.controls import Entry, Readout, Slider, label
+from gdviz.scene import Scene
+from gdviz.text import exact, number, theta_name
+
+_POSITIONS = 100_000
+
+
+class Timeline(QWidget):
+    sought = Signal(object)  # A step, or the text typed for one.
+    theta_entered = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last = 0
+        self.slider = Slider("Drag to go back to any step", _POSITIONS)
+        self.step = Entry("Type a step to go to it", width=92)
+        self.readout = Readout()
+        self.theta = Entry("θ at this step. Type another to go on from there", width=190)
+        self._theta_label = label("θ")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(6, 2, 6, 2)
+        layout.addWidget(self.slider, 2)
+        layout.addWidget(label("step"))
+        layout.addWidget(self.step)
+        layout.addWidget(self.readout, 3)
+        layout.addWidget(self._theta_label)
+        layout.addWidget(self.theta)
+        self.slider.moved.connect(
+            lambda at: self.sought.emit(at * self._last // max(self.slider.maximum(), 1))
+        )
+        self.step.entered.connect(lambda text: text and self.sought.emit(text))
+        self.theta.entered.connect(lambda text: text and self.theta_entered.emit(text))
+
+    def present(self, scene: Scene) -> None:
+        cursor, model, debugging = scene.cursor, scene.regression, scene.view.layout == "debug"
+        self._last = scene.run.head.step
+        self.slider.setMaximum(min(self._last, _POSITIONS))
+        self.slider.place(cursor.step * self.slider.maximum() / max(self._last, 1))
+        self.step.display(f"{cursor.step:,}")
+        parts = [f"of {self._last:,}"] if cursor.step < self._last else []
+        if model and cursor.rows_seen(model.rows) != cursor.step * model.rows:
+            parts.append(f"epoch {cursor.rows_seen(model.rows) / model.rows:,.2f}")
+        parts.append(f"J {number(cursor.cost, 6, steady=True)}")
+        if debugging:
+            slope = np.linalg.norm(scene.coming.surface.gradient(cursor.theta))
+            parts.append(f"‖∇J‖ {number(float(slope), 4, steady=True)}")
+            self.theta.display(", ".join(exact(float(f"{value:.8g}")) for value in cursor.theta))
+        else:
+            scaled = "scaled " if model and model.scaled else ""
+            shown = enumerate(cursor.theta[:4])
+            parts.append(
+                scaled + "   ".join(f"{theta_name(j)} {number(v, 6, True)}" for j, v in shown)
+            )
+        self.readout.display("     ".join(parts))
+        self.theta.setVisible(debugging)
+        self._theta_label.setVisible(debugging)

@@ -1,0 +1,183 @@
+"""The update worked out: typeset formulas, with the real numbers beneath their symbols."""
+
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from gdviz.descent.working import Equation, Section, heading, is_sign, working
+from gdviz.gui.panels.card import Card
+from gdviz.gui.picture import Picture
+from gdviz.gui.plots.canvas import font
+from gdviz.gui.theme import THEMES, Theme
+
+_TITLE, _SYMBOLS, _NUMBERS, _GAP = 19, 25, 16, 4  # Heights in pixels.
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+@lru_cache(maxsize=256)
+def _typeset(term: str) -> str:
+    import ziamath
+
+    ziamath.config.svg2 = False  # QtSvg draws almost nothing of SVG 2.
+    return ziamath.Latex(term, size=16, inline=True).svg()
+
+
+@lru_cache(maxsize=512)
+def _symbol(term: str, colour: str, density: float) -> tuple[QPixmap, QRectF]:
+    """A term's picture, and where that lies from the left end of its baseline."""
+    renderer = QSvgRenderer(QByteArray(_typeset(term).encode()))
+    area = renderer.viewBoxF()
+    pixmap = QPixmap((area.size() * density).toSize())
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        renderer.render(painter)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(pixmap.rect(), QColor(colour))
+    return pixmap, area
+
+
+def _height(section: Section) -> float:
+    return _TITLE + _GAP + sum(_SYMBOLS + _NUMBERS * len(e.rows) for e in section.equations)
+
+
+class _Page(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sections: list[Section] = []
+        self.theme, self.scaling = THEMES["light"], 1.0
+        self.phase: int | None = None
+        self.walking = False
+        self.widths: dict[tuple[str, ...], list[float]] = {}
+
+    def paintEvent(self, _event: Any) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.paper))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.scale(self.scaling, self.scaling)
+            top = 0.0
+            for section in self.sections:
+                self._draw_section(
+                    painter, section, QRectF(0, top, self.width() / self.scaling, _height(section))
+                )
+                top += _height(section)
+
+    def _draw_section(self, painter: QPainter, section: Section, area: QRectF) -> None:
+        theme = self.theme
+        to_come = self.walking and self.phase is not None and section.phase > self.phase
+        painter.setOpacity(0.3 if to_come else 1)
+        if section.phase == self.phase and section.title != "Cost":
+            painter.fillRect(area, QColor(theme.faded(theme.spark, 0.09)))
+            painter.fillRect(QRectF(0, area.top(), 3, area.height()), QColor(theme.spark))
+        line = QRectF(10, area.top() + 1, area.width() - 14, _TITLE)
+        for text, bold, colour in (
+            (section.title, True, theme.ink),
+            (section.note, False, theme.quiet),
+        ):
+            painter.setFont(font(12, bold))
+            painter.setPen(QColor(colour))
+            metrics = QFontMetricsF(painter.font())
+            painter.drawText(
+                line, _MIDDLE, metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            )
+            line.setLeft(line.left() + metrics.horizontalAdvance(text) + 8)
+        top = area.top() + _TITLE
+        for equation in section.equations:
+            self._draw_equation(painter, equation, QPointF(14, top), area.width() - 18)
+            top += _SYMBOLS + _NUMBERS * len(equation.rows)
+
+    def _draw_equation(
+        self, painter: QPainter, equation: Equation, corner: QPointF, room: float
+    ) -> None:
+        metrics, density = (
+            QFontMetricsF(painter.font()),
+            2 * self.scaling * self.devicePixelRatioF(),
+        )
+        symbols = [_symbol(term, self.theme.ink, density) for term in equation.terms]
+        table = [(label, *cells) for label, cells in equation.rows]
+        needed = [
+            metrics.horizontalAdvance(max(column, key=len)) + 4
+            for column in zip(*table, strict=True)
+        ]
+        # Columns only ever widen, so that the formulas hold still while their numbers change.
+        least = [
+            44,
+            *(
+                area.width() + 2 if is_sign(t) else max(area.width() + 2, 30)
+                for t, (_, area) in zip(equation.terms, symbols, strict=True)
+            ),
+        ]
+        widths = self.widths[equation.terms] = list(
+            map(max, needed, self.widths.get(equation.terms, least))
+        )
+        painter.save()
+        painter.translate(corner)
+        painter.scale(min(1, room / sum(widths)), 1)
+        left = 0.0
+        for column, width in enumerate(widths):
+            if column:
+                pixmap, area = symbols[column - 1]
+                place = QRectF(
+                    QPointF(left + (width - area.width()) / 2, 16 + area.top()), area.size()
+                )
+                painter.drawPixmap(place, pixmap, QRectF(pixmap.rect()))
+            colour = self.theme.accent if column == 1 else self.theme.ink
+            painter.setPen(
+                QColor(
+                    colour
+                    if column and not is_sign(equation.terms[column - 1])
+                    else self.theme.quiet
+                )
+            )
+            align = Qt.AlignmentFlag.AlignCenter if column else _MIDDLE
+            for index, cells in enumerate(table):
+                painter.drawText(
+                    QRectF(left, _SYMBOLS + index * _NUMBERS, width, _NUMBERS), align, cells[column]
+                )
+            left += width
+        painter.restore()
+
+
+class WorkingPanel(Card):
+    def __init__(self) -> None:
+        self.page, self.area = _Page(), QScrollArea(widgetResizable=True)
+        self.area.setWidget(self.page)
+        self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        super().__init__(self.area)
+        self._settings: object = None
+
+    def present(self, picture: Picture, theme: Theme, scale: float) -> None:
+        super().present(picture, theme, scale)
+        page, scene = self.page, picture.scene
+        if not picture.ready:
+            self.title.display("Working")
+            return
+        update, presenting = scene.update, scene.view.layout == "present"
+        self.title.display(heading(update) + ("" if update is not scene.coming else ", to come"))
+        if self._settings != (update.settings, update.objective):
+            self._settings, page.widths = (update.settings, update.objective), {}
+        spare_rows = int((self.height() / scale - 560) / (2 * _NUMBERS))
+        rows = 3 if update.size <= 3 else min(max(2 + spare_rows, 2), 6)
+        page.sections = working(update, rows, 4)
+        if picture.report and update.step == picture.report.first_wrong_step:
+            page.sections[-1:] = picture.report.comparison()
+        heights = list(map(_height, page.sections))
+        if presenting:  # Nobody can scroll from the back row.
+            scale = min((self.area.height() - 4) / sum(heights), self.width() / 400)
+        page.theme, page.scaling, page.walking = theme, scale, scene.view.phase is not None
+        page.setMinimumHeight(int(sum(heights) * scale))
+        if page.phase != picture.phase and picture.phase is not None:
+            lit = [section.phase for section in page.sections].index(
+                max(picture.phase, page.sections[0].phase)
+            )
+            self.area.ensureVisible(
+                0,
+                int(scale * (sum(heights[:lit]) + heights[lit] / 2)),
+                0,
+                int(scale * heights[lit] / 2),
+            )
+        page.phase = picture.phase
+        page.update()

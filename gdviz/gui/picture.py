@@ -1,0 +1,121 @@
+"""One frame's worth of things to draw."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdviz.compare import short_label
+from gdviz.descent.history import History, State, whole_steps
+from gdviz.descent.run import Run
+from gdviz.descent.studies import Basins, RidgePath, Sweep
+from gdviz.descent.update import MOVE
+from gdviz.kinds import Floats, Ints
+from gdviz.scene import Rival, Scene
+
+if TYPE_CHECKING:
+    from gdviz.checking.report import Report
+
+_TAIL = 40  # Steps before the cursor that are always drawn one by one.
+# The first states, then ever sparser ones. The gaps are odd, so a zigzag stays a zigzag.
+_SPARSE = np.cumsum(np.concatenate([[0], 2 * (1.02 ** np.arange(-200, 700) // 2) + 1])).astype(int)
+
+
+def sparse(first: int, last: int) -> Ints:
+    """A few hundred indices from first to last. As `last` grows, those before it hold still."""
+    return np.append(first + _SPARSE[: np.searchsorted(_SPARSE, last - first)], last)
+
+
+@dataclass(frozen=True, eq=False)
+class Strand:
+    """Part of a run, from `root` to `tip`, in the role that decides how it is drawn."""
+
+    run: Run
+    root: State
+    tip: State
+    role: str  # "main", "future", "ghost", or a rival's kind.
+    colour: int = 0
+    label: str = ""
+    rival: Rival | None = None
+
+    @cached_property
+    def indices(self) -> tuple[int, int]:
+        """The kept states that lie along it."""
+        history = self.run.history
+        return history.index_at(self.root.step - 1) + 1, history.index_at(self.tip.step)
+
+    @cached_property
+    def sample(self) -> History:
+        """Enough of its states to draw a path, whatever its length."""
+        history, (first, last) = self.run.history, self.indices
+        tail = history.store[:, max(first, last - _TAIL) : last + 1]
+        last -= _TAIL
+        if self.role == "main" and self.tip.step > whole_steps(history.size):
+            blocks = self.run.every(1, self.tip.step - _TAIL, self.tip.step)
+            tail = np.hstack([block.store[:, : block.count] for block in blocks])
+            last = history.index_at(self.tip.step - _TAIL)
+        body = history.store[:, sparse(first, last) if last > first else []]
+        store = np.column_stack([self.root.values, body, tail, self.tip.values])
+        return History(store, store.shape[1])
+
+    @property
+    def thetas(self) -> Floats:
+        return self.sample.thetas
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    scene: Scene
+    serial: int = 0
+    ready: bool = True  # Until the solver has loaded, nothing may ask for an update.
+    ghost: Run | None = None
+    selected: int | None = None
+    editing: bool = False
+    sweep: Sweep | None = None
+    ridge: RidgePath | None = None
+    basins: Basins | None = None
+    report: "Report | None" = None
+
+    @property
+    def phase(self) -> int | None:
+        """The part of an update to light up, if any."""
+        view = self.scene.view
+        if not self.ready or view.phase is not None:
+            return view.phase if self.ready else None
+        return MOVE if view.layout == "debug" and self.scene.cursor.step else None
+
+    def _rival_tip(self, rival: Rival) -> State:
+        scene, run = self.scene, rival.run
+        if rival.kind not in ("racing", "checked") or (scene.ended and rival.kind == "racing"):
+            return run.head
+        if scene.view.cost_axis == "step" or rival.kind == "checked":
+            if scene.cursor.step >= run.head.step:
+                return run.head
+            return run.history.state(max(0, run.history.index_at(scene.cursor.step)))
+        seen = scene.cursor.rows_seen(scene.run.objective.rows)
+        return run.history.state(run.history.index_by_rows(seen, run.objective.rows))
+
+    @cached_property
+    def strands(self) -> list[Strand]:
+        """Back to front, so the main run is last."""
+        scene, run = self.scene, self.scene.run
+        compared = [run, *(rival.run for rival in scene.rivals if not rival.label)]
+        strands = []
+        for rival in scene.rivals:
+            label = rival.label or short_label(rival.run, compared) or "pinned"
+            tip = self._rival_tip(rival)
+            if rival.kind == "checked":
+                strands.append(Strand(rival.run, tip, rival.run.head, "future", rival.colour))
+            strands.append(
+                Strand(rival.run, rival.run.start, tip, rival.kind, rival.colour, label, rival)
+            )
+        if self.ghost:
+            root = self.ghost.history.state(
+                self.ghost.history.index_at(self.ghost.stretches[-1].step)
+            )
+            strands.append(Strand(self.ghost, root, self.ghost.head, "ghost"))
+        elif scene.cursor.step < run.head.step:
+            strands.append(Strand(run, scene.cursor, run.head, "future"))
+        label = short_label(run, compared) or ("gdviz" if self.report else "now")
+        return [*strands, Strand(run, run.start, scene.cursor, "main", 0, label)]

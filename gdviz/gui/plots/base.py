@@ -1,0 +1,362 @@
+"""What all plots share: axes that hold still, the user's zoom, and a backdrop that is drawn once."""
+
+import html
+import sys
+import time
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QHBoxLayout, QWidget
+
+from gdviz.gui.picture import Picture, Strand
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.canvas import Canvas, Key, font
+from gdviz.gui.theme import THEMES, Theme
+from gdviz.kinds import Box, Floats, Span
+
+_SETTLE = 0.15  # Seconds without a change, after which a rough backdrop is redrawn properly.
+_REACH = 11  # Pixels within which the mouse takes hold of a mark.
+Drag = Callable[[Floats], None]
+
+
+def padded(low: float, high: float, margin: float = 0.06) -> Span:
+    """A span with room at each end, and wide enough for float64 to tell its ends apart."""
+    extra = max((high - low) * margin, 1e-13 * max(abs(low), abs(high)))
+    extra = extra if high > low else 0.5 * abs(low) or 1.0
+    return float(low - extra), float(high + extra)
+
+
+class _Layer(pg.GraphicsObject):
+    """An item that hands its painting to a function."""
+
+    def __init__(self, parent: Any, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint, self.area = paint, QRectF()
+        self.setParentItem(parent)
+
+    def cover(self, area: QRectF) -> None:
+        if area != self.area:
+            self.prepareGeometryChange()
+            self.area = area
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self.area
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.save()
+        try:
+            with np.errstate(all="ignore"):
+                self._paint(painter)
+        except Exception as error:  # PySide crashes if one escapes while a scene is painting.
+            sys.excepthook(type(error), error, error.__traceback__)
+        finally:
+            painter.restore()
+
+
+class _View(pg.ViewBox):
+    """Offers clicks and drags to its plot, before panning with them."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.plot: Plot
+        self.drag: Drag | None = None
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.accept()
+        self.plot.on_click(self.plot.point_at(event.pos()), event.button(), event.double())
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if event.isStart() and event.button() == Qt.MouseButton.LeftButton and axis is None:
+            self.drag = self.plot.grab_at(self.plot.point_at(event.buttonDownPos()))
+        if not self.drag:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        drag, self.drag = self.drag, None if event.isFinish() else self.drag
+        drag(self.plot.point_at(event.pos()))
+
+
+class Plot(pg.PlotWidget):
+    """A subclass says how to `frame`, `describe` and `draw` the picture."""
+
+    key = ""
+    zoomed = Signal(str, object)  # The plot's key, and a Box or None.
+
+    def __init__(self) -> None:
+        self.view = _View()
+        super().__init__(viewBox=self.view, enableMenu=False)
+        self.view.plot = self
+        self.picture: Picture
+        self.theme, self.scaling = THEMES["light"], 1.0
+        self.exporting = False  # Then nothing is cached, so that lines stay lines.
+        self.hover: Floats | None = None
+        self._shown = False
+        self._axes: Hashable = None
+        self._grid: tuple[list[float], list[float]] = [], []
+        self._backdrop: tuple[Hashable, QPixmap | None, float] = None, None, 0.0
+        self._framed: tuple[Hashable, Box] | None = None
+        self._body = _Layer(self.view, self._paint_body)
+        self._heading = _Layer(self.plotItem, self._paint_heading)
+        self._settle = QTimer(self, singleShot=True, interval=int(1000 * _SETTLE) + 10)
+        self._settle.timeout.connect(self._refine)
+        self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._click.timeout.connect(lambda: self.clicked_at(self._clicked))
+        self.switches = QWidget(self)
+        self.switch_row = QHBoxLayout(self.switches)
+        self.switch_row.setContentsMargins(0, 0, 0, 0)
+        self.switch_row.setSpacing(4)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.plotItem.hideButtons()
+        self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
+        self.view.sigResized.connect(self._resized)
+        self.scene().sigMouseMoved.connect(self._hovered)
+        for side in ("left", "bottom"):
+            self.getAxis(side).enableAutoSIPrefix(False)
+
+    # What a subclass provides.
+
+    def frame(self) -> Box:
+        """The view, unless the user has zoomed."""
+        raise NotImplementedError
+
+    def describe(self) -> tuple[str, str]:
+        """The title, and the live text beside it."""
+        raise NotImplementedError
+
+    def axis_names(self) -> tuple[str, str]:
+        raise NotImplementedError
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        return ticks.linear(span, room)
+
+    def backdrop_key(self) -> Hashable:
+        """Changes whenever `draw_backdrop` would draw something else in the same view."""
+        return None
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        self.draw_grid(canvas)
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def clicked_at(self, point: Floats) -> None:
+        pass
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        """What a drag from this point does, if not to pan."""
+        return None
+
+    # What a subclass can use.
+
+    @property
+    def box(self) -> Box:
+        (left, right), (bottom, top) = self.view.viewRange()
+        return (float(left), float(right)), (float(bottom), float(top))
+
+    def point_at(self, position: QPointF) -> Floats:
+        (left, right), (bottom, top) = self.box
+        across, down = position.x() / self.view.width(), position.y() / self.view.height()
+        return np.array([left + across * (right - left), top + down * (bottom - top)])
+
+    def nearest(self, point: Floats, x: Floats, y: Floats) -> int | None:
+        """Which of some marks is under the mouse."""
+        width, height = np.ptp(self.box, axis=1) / (self.view.width(), self.view.height())
+        distances = np.hypot((x - point[0]) / width, (y - point[1]) / height)
+        index = int(np.argmin(np.nan_to_num(distances, nan=np.inf)))
+        return index if distances[index] <= _REACH * self.scaling else None
+
+    def held(self, key: Hashable, first: Callable[[], Box], include: Any = ()) -> Box:
+        """A frame that stays put while `key` does, and widens only to take in some points."""
+        key = (self.picture.serial, key)
+        box = self._framed[1] if self._framed and self._framed[0] == key else first()
+        for point in () if self.view.drag else include:
+            across, up = (
+                (min(low, at - 0.25 * (high - low)) if at < low else low,
+                 max(high, at + 0.25 * (high - low)) if at > high else high)
+                for at, (low, high) in zip(point, box, strict=True)
+            )  # fmt: skip
+            box = across, up
+        self._framed = key, box
+        return box
+
+    def stroke(self, strand: Strand) -> tuple[str, float]:
+        """A run's colour and line width, which are the same in every plot."""
+        strength, width = {
+            "main": (1, 2.6), "ghost": (0.6, 1.8), "future": (0.35, 1.6), "faded": (0.55, 1.4),
+        }.get(strand.role, (1, 2))  # fmt: skip
+        colour = self.theme.quiet if strand.role == "faded" else self.theme.run(strand.colour)
+        return self.theme.faded(colour, strength), width
+
+    def run_keys(self) -> list[Key]:
+        named = [strand for strand in self.picture.strands if strand.label]
+        return [("line", self.stroke(s)[0], s.label) for s in [named[-1], *named[:-1]]]
+
+    def draw_grid(self, canvas: Canvas) -> None:
+        for x in self._grid[0]:
+            canvas.upright(x, self.theme.grid, 1, dashed=False)
+        for y in self._grid[1]:
+            canvas.across(y, self.theme.grid, 1, dashed=False)
+
+    # How it is shown.
+
+    def present(self, picture: Picture, theme: Theme, scale: float) -> None:
+        restyle = not self._shown or (theme, scale) != (self.theme, self.scaling)
+        self.picture, self.theme, self.scaling, self._shown = picture, theme, scale, True
+        if restyle:
+            self._restyle()
+        self._lay_out()
+
+    def settle(self) -> None:
+        """Finish the layout now, which otherwise waits for the event loop."""
+        for _ in range(2):  # The axes' widths and the view's size depend on each other.
+            self.plotItem.layout.activate()
+            self._lay_out()
+
+    def _restyle(self) -> None:
+        unit, cached = self.scaling, QGraphicsItem.CacheMode
+        self.setBackground(self.theme.paper)
+        self.plotItem.layout.setContentsMargins(2 * unit, 32 * unit, 14 * unit, 4 * unit)
+        for side in ("left", "bottom"):
+            axis = self.getAxis(side)
+            axis.setPen(pg.mkPen(self.theme.rule, width=unit))
+            axis.setTextPen(self.theme.quiet)
+            axis.setStyle(tickFont=font(11 * unit), tickLength=round(3 * unit), tickAlpha=255)
+            axis.setStyle(hideOverlappingLabels=False, tickTextOffset=round(2 * unit))
+            axis.label.setFont(font(12 * unit))
+            axis.setCacheMode(cached.NoCache if self.exporting else cached.DeviceCoordinateCache)
+        self.getAxis("bottom").setHeight(38 * unit)
+        self._axes = None
+
+    def _resized(self) -> None:
+        if self._shown:
+            self._lay_out()
+
+    @np.errstate(all="ignore")
+    def _lay_out(self) -> None:
+        box = self.picture.scene.view.zoom.get(self.key) or self.frame()
+        across, up = (
+            span if span[1] - span[0] > 1e-14 * abs(span[0]) else padded(*span)
+            for span in self.shaped(box)
+        )
+        if (across, up) != self.box:
+            self.view.setRange(xRange=across, yRange=up, padding=0)
+        self._label_axes()
+        room = self.width() - 8
+        if self.switches.isVisibleTo(self):
+            self.switches.adjustSize()
+            self.switches.move(room - self.switches.width(), 5)
+            room = self.switches.x()
+        self._heading.cover(QRectF(10, 2, room - 14, 28 * self.scaling))
+        self._body.cover(QRectF(0, 0, self.view.width(), self.view.height()))
+
+    def shaped(self, box: Box) -> Box:
+        return box
+
+    def _label_axes(self) -> None:
+        box, unit, names = self.box, self.scaling, self.axis_names()
+        key = (
+            box,
+            names,
+            self.width(),
+            self.height(),
+            self.picture.scene.view.log_cost,
+            self.picture.serial,
+        )
+        if key == self._axes:
+            return
+        self._axes = key
+        small, large = QFontMetricsF(font(11 * unit)), QFontMetricsF(font(12 * unit))
+        up = self.axis_ticks(1, box[1], (self.height() - 74 * unit) / (30 * unit))
+        margin = max((small.horizontalAdvance(text) for _, text in up), default=0)
+        margin = max(margin, 22 * unit) + 28 * unit
+        width = self.width() - margin - 16 * unit
+        across = self.axis_ticks(0, box[0], width / (62 * unit))
+        widest = max((small.horizontalAdvance(text) for _, text in across), default=0) + 12 * unit
+        across = across[:: int(widest * len(across) / max(width, 1)) + 1]
+        self._grid = [value for value, _ in across], [value for value, _ in up]
+        lengths = width, self.height() - 74 * unit
+        for side, marks, name, length in zip(
+            ("bottom", "left"), (across, up), names, lengths, strict=True
+        ):
+            axis = self.getAxis(side)
+            if axis.isVisible():
+                axis.setTicks([marks])
+                name = large.elidedText(name, Qt.TextElideMode.ElideRight, max(length, 40))
+                axis.setLabel(html.escape(name), color=self.theme.ink)
+        if self.getAxis("left").isVisible():
+            self.getAxis("left").setWidth(round(margin))
+
+    def _canvas(self, painter: QPainter) -> Canvas:
+        size = self.view.width(), self.view.height()
+        return Canvas(painter, self.box, size, self.theme, self.scaling)
+
+    def _paint_body(self, painter: QPainter) -> None:
+        if not self._shown or min(self.view.width(), self.view.height()) < 8:
+            return
+        if self.exporting and painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+            self.draw_backdrop(self._canvas(painter))
+        else:
+            painter.drawPixmap(0, 0, self._cached_backdrop(painter.deviceTransform().m11()))
+        self.draw(self._canvas(painter))
+
+    def _cached_backdrop(self, density: float) -> QPixmap:
+        size = self._body.area.size()
+        key = (self.box, size.toTuple(), density, self.theme, self.scaling, self.backdrop_key())
+        known, pixmap, drawn_at = self._backdrop
+        if pixmap is None or key != known:
+            pixmap = QPixmap((size * density).toSize())
+            pixmap.setDevicePixelRatio(density)
+            pixmap.fill(QColor(self.theme.paper))
+            with QPainter(pixmap) as painter:
+                canvas = self._canvas(painter)
+                canvas.hurried = not self.exporting and time.monotonic() - drawn_at < _SETTLE
+                self.draw_backdrop(canvas)
+            if canvas.hurried:
+                self._settle.start()
+            self._backdrop = key, pixmap, time.monotonic()
+        return pixmap
+
+    def _refine(self) -> None:
+        self._backdrop = None, None, 0.0
+        self._body.update()
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        if not self._shown:
+            return
+        area = QRectF(self._heading.area)
+        for text, bold in zip(self.describe(), (True, False), strict=True):
+            painter.setFont(font(13 * self.scaling, bold))
+            painter.setPen(QColor(self.theme.ink if bold else self.theme.quiet))
+            metrics = QFontMetricsF(painter.font())
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(area.width(), 0))
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+            area.setLeft(area.left() + metrics.horizontalAdvance(text) + 10 * self.scaling)
+
+    def on_click(self, point: Floats, button: Qt.MouseButton, double: bool) -> None:
+        if button != Qt.MouseButton.LeftButton:
+            return
+        self._clicked = point
+        if double:
+            self._click.stop()
+            self._framed = None
+            self.zoomed.emit(self.key, None)
+        elif self.key in self.picture.scene.view.zoom:
+            self._click.start()  # It may be the first half of the double-click that resets the zoom.
+        else:
+            self.clicked_at(point)
+
+    def _hovered(self, position: QPointF) -> None:
+        inside = self.view.mapFromScene(position)
+        self.hover = self.point_at(inside) if self._body.area.contains(inside) else None
+        self._heading.update()
+
+    def leaveEvent(self, event: Any) -> None:
+        self.hover = None
+        self._heading.update()
+        super().leaveEvent(event)

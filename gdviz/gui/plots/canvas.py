@@ -1,0 +1,257 @@
+"""Drawing in a plot's own units.
+
+Points are mapped and clipped here in float64, so that Qt only ever sees pixels near the view:
+that is what keeps deep zooms exact, and a diverging run from drawing garbage.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+
+from gdviz.gui.theme import Theme
+from gdviz.kinds import Box, Floats
+
+_MARGIN = 30.0
+_INK_LIMIT = 12_000  # Pixels of line. A longer one is a scribble, and is drawn thin.
+_TURNS = np.arange(10) * np.pi / 5
+_STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
+Key = tuple[str, str, str]  # A legend's entry: its mark, colour and text.
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    shape = pg.functions.create_qpolygonf(len(pixels))
+    if len(pixels):
+        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels
+    return shape
+
+
+@np.errstate(all="ignore")
+def clipped(starts: Floats, ends: Floats, low: Floats, high: Floats) -> Floats:
+    """The parts of segments that lie in a rectangle, as rows of x, y, x, y."""
+    both = np.hstack([starts, ends])
+    if len(both) == 0 or (both.min() >= low.max() and (both <= np.tile(high, 2)).all()):
+        return both
+    # Measured from the nearer end, since the far one may be too far to keep any precision.
+    swap = (np.abs(starts).max(axis=1) > np.abs(ends).max(axis=1))[:, None]
+    near, far = np.where(swap, ends, starts), np.where(swap, starts, ends)
+    delta = far - near
+    delta[delta == 0] = 1e-300
+    first, second = (low - near) / delta, (high - near) / delta
+    enter = np.maximum(np.minimum(first, second).max(axis=1), 0)[:, None]
+    leave = np.minimum(np.maximum(first, second).min(axis=1), 1)[:, None]
+    inside = (enter < leave)[:, 0] & (np.abs(near).max(axis=1) < 1e15)
+    return np.hstack([near + enter * delta, near + leave * delta])[inside]
+
+
+class Canvas:
+    """Sizes are in pixels at scale 1, and grow with `scale` for a projector."""
+
+    def __init__(
+        self, painter: QPainter, box: Box, size: tuple[float, float], theme: Theme, scale: float
+    ) -> None:
+        self.painter, self.box, self.theme, self.scale = painter, box, theme, scale
+        self.width, self.height = size
+        self.hurried = False  # A rough backdrop will do, as another is about to follow.
+        (left, right), (bottom, top) = box
+        self._origin = np.array([left, top])
+        self.per_unit = np.array([self.width / (right - left), self.height / (bottom - top)])
+        self._low, self._high = np.full(2, -_MARGIN), np.array(size) + _MARGIN
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    @np.errstate(all="ignore")
+    def pixels(self, points: Any) -> Floats:
+        return (np.asarray(points, dtype=float) - self._origin) * self.per_unit
+
+    def points(self, pixels: Any) -> Floats:
+        return np.asarray(pixels) / self.per_unit + self._origin
+
+    def _visible(self, pixels: Floats) -> np.ndarray:
+        return ((pixels >= self._low) & (pixels <= self._high)).all(axis=-1)
+
+    def pen(self, colour: str | QColor, width: float) -> None:
+        """A width of 0 is a hairline, which Qt draws many times faster than any other."""
+        pen = QPen(QColor(colour), width * self.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _draw_lines(self, lines: Floats) -> None:
+        if len(lines):
+            array = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+            array.resize(len(lines))
+            array.ndarray()[:] = lines
+            self.painter.drawLines(*array.drawargs())
+
+    def segments(self, starts: Any, ends: Any, colour: str, width: float = 1) -> None:
+        self.pen(colour, width)
+        self._draw_lines(clipped(self.pixels(starts), self.pixels(ends), self._low, self._high))
+
+    @np.errstate(all="ignore")
+    def line(self, points: Any, colour: str, width: float = 2, dashed: bool = False) -> None:
+        pixels = self.pixels(points)
+        if len(pixels) > 50:  # Steps too small to see cost as much to draw as any other.
+            cells = np.floor(pixels / (4 * self.scale))
+            pixels = pixels[np.r_[True, (cells[1:-1] != cells[:-2]).any(axis=1), True]]
+        lines = clipped(pixels[:-1], pixels[1:], self._low, self._high)
+        if dashed:
+            self.pen(colour, width)
+            pen = self.painter.pen()
+            pen.setDashPattern([4, 3.5])
+            self.painter.setPen(pen)
+            self._draw_joined(lines)
+            return
+        ink = np.abs(lines[:, 2:] - lines[:, :2]).sum()
+        self.pen(colour, 0 if ink > _INK_LIMIT * self.scale and len(lines) > 60 else width)
+        if len(lines) > 60:  # Round ends take twice as long, and short segments hide square ones.
+            pen = self.painter.pen()
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+            self.painter.setPen(pen)
+        self._draw_lines(lines)
+
+    def contour(self, points: Any, colour: str) -> None:
+        """A thin, smooth curve: slower than `line`, and meant for backdrops."""
+        pixels = self.pixels(points)
+        self.pen(colour, 0 if self.hurried else 0.9)
+        self._draw_joined(clipped(pixels[:-1], pixels[1:], self._low, self._high))
+
+    def _draw_joined(self, lines: Floats) -> None:
+        breaks = np.flatnonzero(np.abs(lines[1:, :2] - lines[:-1, 2:]).max(axis=1) > 1e-3) + 1
+        for part in np.split(lines, breaks) if len(lines) else ():
+            self.painter.drawPolyline(polygon(np.vstack([part[:, :2], part[-1, 2:]])))
+
+    def across(self, y: float, colour: str, width: float = 1, dashed: bool = True) -> None:
+        self.line([(x, y) for x in self.box[0]], colour, width, dashed)
+
+    def upright(self, x: float, colour: str, width: float = 1, dashed: bool = True) -> None:
+        self.line([(x, y) for y in self.box[1]], colour, width, dashed)
+
+    def fill(self, points: Any, colour: str, opacity: float = 1, smooth: bool = False) -> None:
+        shade = QColor(colour)
+        shade.setAlphaF(opacity)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(shade)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
+        self.painter.drawPolygon(polygon(np.clip(np.nan_to_num(self.pixels(points)), -1e6, 1e6)))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def dots(
+        self, points: Any, colour: str, radius: float, hollow: bool = False, opacity: float = 1
+    ) -> None:
+        pixels = self.pixels(points).reshape(-1, 2)
+        shape = polygon(pixels[self._visible(pixels)])
+        shade = QColor(colour)
+        shade.setAlphaF(opacity)
+        for paint, size in [(shade, radius), (QColor(self.theme.paper), radius - 1.3)][
+            : 1 + hollow
+        ]:
+            self.pen(paint, 2 * size)
+            self.painter.drawPoints(shape)
+
+    def mark(self, point: Any, shape: str, colour: str, radius: float = 5.5) -> None:
+        """`shape` is "dot", "ring", "hollow", "star" or "hollow star"."""
+        pixel = self.pixels(point)
+        if not self._visible(pixel):
+            return
+        outlined = shape in ("ring", "hollow", "hollow star")
+        self.pen(colour if outlined else self.theme.paper, 1.8 if outlined else 1.2)
+        if shape != "ring":
+            self.painter.setBrush(QColor(self.theme.paper if outlined else colour))
+        radius *= self.scale
+        if shape.endswith("star"):
+            self.painter.drawPolygon(polygon(pixel + 1.7 * radius * _STAR))
+        else:
+            self.painter.drawEllipse(QPointF(*pixel), radius, radius)
+
+    @np.errstate(all="ignore")
+    def arrows(
+        self, starts: Any, ends: Any, colour: str, width: float = 2, head: float = 8
+    ) -> None:
+        tails, tips = self.pixels(starts).reshape(-1, 2), self.pixels(ends).reshape(-1, 2)
+        length = np.hypot(*(tips - tails).T)[:, None]
+        back = (tails - tips) / length * np.minimum(head * self.scale, 0.6 * length)
+        side = back[:, ::-1] * (0.5, -0.5)
+        shown = np.tile(length[:, 0] > 2, 3)
+        froms, tos = (
+            np.vstack([tails, tips + back + side, tips + back - side]),
+            np.tile(tips, (3, 1)),
+        )
+        self.pen(colour, width)
+        self._draw_lines(clipped(froms[shown], tos[shown], self._low, self._high))
+
+    def image(self, argb: np.ndarray, box: Box, smooth: bool = False) -> None:
+        """`argb` is a grid of 0xAARRGGBB whose first row is the bottom of the box."""
+        corners = self.pixels([(box[0][0], box[1][1]), (box[0][1], box[1][0])])
+        if not np.abs(corners).max() < 1e6:
+            return
+        argb = np.ascontiguousarray(argb[::-1], dtype=np.uint32)
+        image = QImage(argb.data, argb.shape[1], argb.shape[0], QImage.Format.Format_ARGB32).copy()
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
+
+    def _metrics(self) -> QFontMetricsF:
+        self.painter.setFont(font(12 * self.scale))
+        return QFontMetricsF(self.painter.font())
+
+    def _backing(self, area: QRectF) -> None:
+        paper = QColor(self.theme.paper)
+        paper.setAlphaF(0.82)
+        self.painter.fillRect(area, paper)
+
+    def text(
+        self,
+        point: Any,
+        text: str,
+        colour: str,
+        side: tuple[int, int] = (1, 1),
+        backed: bool = True,
+    ) -> None:
+        """Beside a point: `side` is −1, 0 or 1 across and up. It is nudged to stay in view."""
+        pixel = self.pixels(point)
+        if not self._visible(pixel):
+            return
+        metrics = self._metrics()
+        size = np.array([metrics.horizontalAdvance(text) + 6, metrics.height()])
+        corner = pixel - size / 2 + (size / 2 + 4 * self.scale) * (side[0], -side[1])
+        corner = np.clip(corner, 0, np.maximum((self.width, self.height) - size, 0))
+        area = QRectF(*corner, *size)
+        if backed:
+            self._backing(area)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+    def note(self, text: str) -> None:
+        self.text((self.box[0][0], self.box[1][0]), text, self.theme.quiet)
+
+    def legend(self, keys: Sequence[Key], right: bool = False, low: bool = False) -> None:
+        metrics, unit = self._metrics(), self.scale
+        row = metrics.height() + 1
+        if not keys or row * len(keys) > 0.62 * self.height:
+            return
+        width = max(metrics.horizontalAdvance(text) for *_, text in keys) + 34 * unit
+        left = self.width - width - 5 if right else 5
+        top = self.height - row * len(keys) - 9 if low else 5
+        self._backing(QRectF(left, top, width, row * len(keys) + 4))
+        for index, (shape, colour, text) in enumerate(keys):
+            y = top + 2 + (index + 0.5) * row
+            ends = self.points([(left + 5 * unit, y), (left + 23 * unit, y)])
+            if shape == "arrow":
+                self.arrows(*ends, colour, 1.8, 6)
+            elif shape in ("line", "dashes"):
+                self.line(ends, colour, 2.4 if shape == "line" else 1.4, shape == "dashes")
+            else:
+                self.mark(ends.mean(axis=0), shape, colour, 4)
+            self.painter.setPen(QColor(self.theme.ink))
+            area = QRectF(left + 29 * unit, y - row / 2, width, row)
+            self.painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    face = QFont()
+    face.setPixelSize(max(1, round(pixels)))
+    face.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    face.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that numbers hold still.
+    return face

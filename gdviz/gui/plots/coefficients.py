@@ -1,0 +1,60 @@
+"""Every θⱼ by step, each heading for its optimum."""
+
+import numpy as np
+
+from gdviz.descent.bowl import Bowl
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.base import Plot, padded
+from gdviz.gui.plots.canvas import Canvas
+from gdviz.kinds import Box, Floats, Span
+from gdviz.text import theta_name
+
+_POINTS_IN_ALL = 3_000
+
+
+class CoefficientPlot(Plot):
+    key = "coefficients"
+
+    def _optimum(self) -> Floats:
+        surface = self.picture.scene.coming.surface
+        return surface.optimum if isinstance(surface, Bowl) else np.empty(0)
+
+    def frame(self) -> Box:
+        run, main = self.picture.scene.run, self.picture.strands[-1]
+        sane = main.thetas[main.sample.costs <= run.start.cost]
+        values = np.r_[sane.ravel(), self._optimum(), 0]
+        low, high = (
+            np.sign(v) * ticks.round_up(abs(v) or 1, (1, 1.5, 2, 3, 5, 7))
+            for v in (values.min(), values.max())
+        )
+        end = ticks.round_up(max(run.head.step, 50))
+        return (-0.015 * end, 1.12 * end), padded(low, high)
+
+    def describe(self) -> tuple[str, str]:
+        return "Coefficients", "stars mark the optimum" if len(self._optimum()) else ""
+
+    def axis_names(self) -> tuple[str, str]:
+        model = self.picture.scene.regression
+        return "step", "scaled θ" if model and model.scaled else "θ"
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        return (ticks.linear if axis else ticks.counts)(span, room)
+
+    def draw(self, canvas: Canvas) -> None:
+        sample, optimum = self.picture.strands[-1].sample, self._optimum()
+        stride = (sample.count * sample.size // _POINTS_IN_ALL) | 1
+        rows = np.r_[np.arange(0, sample.count, stride), sample.count - 1]
+        goal = canvas.points((canvas.width - 34 * self.scaling, 0))[0]
+        labelled: list[float] = []
+        for j, values in enumerate(sample.thetas[rows].T):
+            colour = self.theme.run(j)
+            canvas.line(
+                np.column_stack([sample.steps[rows], values]), colour, 2 if sample.size < 12 else 0
+            )
+            target = optimum[j] if len(optimum) else values[-1]
+            if len(optimum) and sample.size < 40:
+                canvas.mark((goal, target), "star", colour, 3.6)
+            height = canvas.pixels((0, target))[1]
+            if all(abs(height - other) > 13 * self.scaling for other in labelled):
+                labelled.append(height)
+                canvas.text((goal, target), theta_name(j), colour, (1, 0), backed=False)

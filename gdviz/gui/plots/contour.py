@@ -1,0 +1,166 @@
+"""J from above, with θ's path across it."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from gdviz.descent.plane import Profile
+from gdviz.descent.update import GRADIENT, MOVE
+from gdviz.gui.plots import overlays, shading
+from gdviz.gui.plots.base import Drag
+from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.gui.plots.theta import ThetaPlot
+from gdviz.kinds import Box, Floats
+from gdviz.text import count, number, subscript, theta_name
+
+_DOTTED_STEPS = 120
+
+
+class ContourPlot(ThetaPlot):
+    key = "contour"
+    start_chosen = Signal(object)
+    theta_chosen = Signal(object)
+
+    def frame(self) -> Box:
+        return self.theta_box()
+
+    def shaped(self, box: Box) -> Box:
+        if not self.picture.scene.view.equal_axes or min(self.view.width(), self.view.height()) < 8:
+            return box
+        pixels = np.array([self.view.width(), self.view.height()])
+        halves = pixels * (np.ptp(box, axis=1) / pixels).max() / 2
+        across, up = ((m - h, m + h) for m, h in zip(np.mean(box, axis=1), halves, strict=True))
+        return across, up
+
+    def describe(self) -> tuple[str, str]:
+        names = [theta_name(j) for j in self.pair]
+        if self.hover is not None:
+            cost = float(self.plane.cost(self.hover))
+            where = (f"{n} {number(v, 4, True)}" for n, v in zip(names, self.hover, strict=True))
+            return (
+                "",
+                f"{'  '.join(where)}  J {'undefined' if math.isnan(cost) else number(cost, 4, True)}",
+            )
+        if self.picture.scene.run.objective.size > 2:
+            return "Contour", f"the lowest J reachable for each {names[0]}, {names[1]}"
+        return "Contour", ""
+
+    def axis_names(self) -> tuple[str, str]:
+        return self.theta_names()
+
+    def backdrop_key(self) -> Hashable:
+        return self.plane, self.picture.scene.view.overlays, self.picture.basins, self.picture.ridge
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        plane, shown = self.plane, self.picture.scene.view.overlays
+        if isinstance(plane, Profile):
+            shading.draw_bowl(canvas, plane)
+        else:
+            shading.draw_landscape(canvas, plane)
+        if "basins" in shown and self.picture.basins:
+            shading.draw_basins(canvas, self.picture.basins)
+        if "field" in shown:
+            overlays.draw_field(canvas, plane)
+        if "hessian" in shown and isinstance(plane, Profile):
+            overlays.draw_axes(canvas, plane)
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, theme = self.picture.scene, self.theme
+        start, now = scene.run.start.theta[self.pair], scene.cursor.theta[self.pair]
+        minima, surface = self.minima(), scene.coming.surface
+        keys: list[Key] = [("hollow", theme.accent, "start"), ("dot", theme.accent, "now")]
+        if len(minima):
+            unique = getattr(surface, "unique", True)
+            keys.append(("star", theme.ink, "minimum" if unique else "one of many minima"))
+        if (
+            self.picture.ridge
+            and scene.regression
+            and ("ridge" in scene.view.overlays or scene.coming.settings.lam)
+        ):
+            keys += overlays.draw_ridge_path(canvas, self.picture.ridge, self.pair)
+        for minimum in minima[:40]:
+            canvas.mark(minimum, "star", theme.ink)
+        self._draw_paths(canvas)
+        if self.picture.ready and not scene.ended:
+            if "fan" in scene.view.overlays and scene.regression:
+                keys += overlays.draw_fan(canvas, scene.coming, scene.regression, self.pair)
+            keys += self._draw_next_step(canvas)
+        if self.picture.phase == MOVE:
+            canvas.arrows(scene.update.before.theta[self.pair], now, theme.accent, 3, 10)
+        canvas.mark(start, "hollow", theme.accent, 6)
+        canvas.mark(now, "dot", theme.accent, 5.5 if scene.cursor.step else 3.5)
+        if canvas.height > 260 * self.scaling:
+            # The corner across from the start is the least likely to hold any of the path.
+            right, high = start < np.mean(self.box, axis=1)
+            canvas.legend(keys, right=bool(right), low=not high)
+
+    def _draw_paths(self, canvas: Canvas) -> None:
+        hidden = 0
+        for strand, points in self.paths():
+            if points is None:
+                hidden += 1
+                continue
+            colour, width = self.stroke(strand)
+            canvas.line(points, colour, width * 0.8)
+            if strand.role in ("main", "ghost"):
+                # A dot for each early step, for as long as they can be told apart.
+                early = points[:_DOTTED_STEPS]
+                apart = np.hypot(*np.diff(canvas.pixels(early), axis=0).T) > 7 * self.scaling
+                canvas.dots(early[1:][apart], colour, width + 0.4)
+            elif strand.label and strand.role != "faded":
+                canvas.mark(points[-1], "dot", colour, 4.5)
+        if hidden:
+            canvas.note(f"{count(hidden, 'run')} of another model or other data not shown")
+
+    def _draw_next_step(self, canvas: Canvas) -> list[Key]:
+        update, spark = self.picture.scene.coming, self.theme.spark
+        here, phase = update.before.theta[self.pair], self.picture.scene.view.phase
+        if phase is not None and phase < GRADIENT:
+            return []
+        if phase == GRADIENT:
+            move = -update.alpha * update.gradient[self.pair]
+            stretch = self._magnification(canvas, move, 44)
+            parts = np.diag(stretch * move)
+            if stretch > 1:
+                canvas.note(f"Arrows enlarged {number(stretch, 2)} times")
+            canvas.line(
+                [here + parts[0], here + parts.sum(axis=0), here + parts[1]], spark, 1, True
+            )
+            canvas.arrows([here, here], here + parts, spark)
+            ways = np.where(parts.sum(axis=0) < 0, -1, 1)
+            for j, part, side in zip(
+                self.pair, parts, [(ways[0], -ways[1]), (-ways[0], ways[1])], strict=True
+            ):
+                canvas.text(here + part, f"−αg{subscript(j)}", spark, side)
+            return []
+        move = update.after.theta[self.pair] - here
+        stretch = self._magnification(canvas, move)
+        canvas.arrows(here, here + stretch * move, spark, 2.2 if stretch == 1 else 1.3, 9)
+        return [("arrow", spark, "next step" + ", enlarged" * (stretch > 1))]
+
+    def _magnification(self, canvas: Canvas, move: Floats, least: float = 22) -> float:
+        """A step too small to see still has a direction."""
+        pixels = float(np.hypot(*move * canvas.per_unit))
+        return least * self.scaling / pixels if 0 < pixels < least * self.scaling / 2 else 1
+
+    def _tidy(self, point: Floats) -> tuple[float, ...]:
+        """To about a tenth of a pixel, so that a start that was clicked can be typed again."""
+        places = 3 - np.floor(np.log10(np.ptp(self.box, axis=1)))
+        return tuple(round(float(v), int(p)) for v, p in zip(point, places, strict=True))
+
+    def clicked_at(self, point: Floats) -> None:
+        self.start_chosen.emit(self._tidy(point))
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        scene = self.picture.scene
+        marks = np.array([scene.run.start.theta, scene.cursor.theta])[:, self.pair]
+        held = self.nearest(point, *marks.T)
+
+        def move_theta(to: Floats) -> None:
+            theta = self.picture.scene.cursor.theta.copy()
+            theta[self.pair] = self._tidy(to)
+            self.theta_chosen.emit(theta)
+
+        return None if held is None else move_theta if held else self.clicked_at

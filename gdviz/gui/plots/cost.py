@@ -1,0 +1,174 @@
+"""J against steps, epochs or rows processed."""
+
+from dataclasses import fields
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from gdviz.descent.bowl import Bowl
+from gdviz.descent.history import History
+from gdviz.descent.run import Run
+from gdviz.descent.settings import METHODS
+from gdviz.descent.stepper import Stretch
+from gdviz.gui.picture import Strand
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.kinds import Box, Floats, Span
+from gdviz.scene import COST_AXES
+from gdviz.text import number
+
+_DRAWN_ONE_BY_ONE = 250
+_BAND_PIXELS = 4
+_ROUND_HEIGHTS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+
+
+def _what_changed(before: Stretch, after: Stretch) -> str:
+    old, new = before.settings, after.settings
+    names = {"alpha": f"α {number(new.alpha, 3)}", "lam": f"λ {number(new.lam, 3)}"}
+    names |= {"method": METHODS[new.method], "batch_size": f"batch {new.batch_size}"}
+    names |= {"optimizer": new.optimizer, "schedule": new.schedule, "beta": f"β {new.beta:g}"}
+    changed = [f.name for f in fields(new) if getattr(old, f.name) != getattr(new, f.name)]
+    return ", ".join([names[n] for n in changed if n in names] + ["θ moved"] * bool(after.theta))
+
+
+class CostPlot(Plot):
+    key = "cost"
+    scrubbed = Signal(object)  # A step.
+
+    def _along(self, run: Run, history: History) -> Floats:
+        axis, rows = self.picture.scene.view.cost_axis, run.objective.rows
+        if axis == "step":
+            return history.steps
+        return history.rows_seen(rows) / (rows if axis == "epoch" else 1)
+
+    def _lowest(self) -> float | None:
+        surface = self.picture.scene.coming.surface
+        if isinstance(surface, Bowl):
+            return surface.lowest
+        return float(surface.cost(surface.minima[0])) if len(surface.minima) else None
+
+    def _height(self, costs: Floats | float) -> Floats:
+        costs = np.asarray(costs, dtype=float)
+        return np.log10(np.maximum(costs, 1e-300)) if self.picture.scene.view.log_cost else costs
+
+    def _length(self, strand: Strand) -> float:
+        """How much of the axis a strand asks for. Another run's flat tail asks for none."""
+        along = self._along(strand.run, strand.sample)
+        if strand.role in ("main", "future", "checked"):
+            return along[-1]
+        if strand.role == "racing":
+            return 0
+        costs = strand.sample.costs
+        moving = np.flatnonzero(np.abs(costs - costs[-1]) > 0.01 * np.ptp(costs))
+        return along[moving[-1]] if len(moving) else 0
+
+    def frame(self) -> Box:
+        scene, strands = self.picture.scene, self.picture.strands
+        rows = scene.run.objective.rows
+        per_step = scene.run.settings.rows_per_step(rows)
+        least = {"step": 50, "epoch": 10 * per_step / rows, "rows": 10 * per_step}
+        end = ticks.round_up(max(least[scene.view.cost_axis], *map(self._length, strands)))
+
+        lowest, start = self._lowest(), scene.run.start.cost
+        costs = np.concatenate([strand.sample.costs for strand in strands])
+        low = min(costs.min(), np.inf if lowest is None else lowest)
+        if scene.view.log_cost:
+            top = max(costs.max(), 1e-300)
+            bottom = low if low > top * 1e-14 else costs[costs > 0].min(initial=top / 10)
+            up = padded(np.floor(np.log10(bottom) * 2) / 2, np.ceil(np.log10(top) * 2) / 2, 0.04)
+        else:
+            # A blow-up leaves by the top, and does not flatten the rest of the curve.
+            floor = 0.0 if low >= 0 else -ticks.round_up(min(-low, 1e6 * (abs(start) + 1)))
+            rise = min(costs.max() - floor, 3 * max(start - floor, 2 * (lowest or 0)) or np.inf)
+            up = padded(floor, floor + ticks.round_up(max(rise, 1e-300), _ROUND_HEIGHTS), 0.04)
+        return (-0.015 * end, 1.015 * end), up
+
+    def describe(self) -> tuple[str, str]:
+        return "Cost", f"J = {number(self.picture.scene.cursor.cost, 6, steady=True)}"
+
+    def axis_names(self) -> tuple[str, str]:
+        return COST_AXES[self.picture.scene.view.cost_axis], "J(θ)"
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        view = self.picture.scene.view
+        if axis == 0:
+            return (ticks.linear if view.cost_axis == "epoch" else ticks.counts)(span, room)
+        return (ticks.logarithmic if view.log_cost else ticks.linear)(span, room)
+
+    def _draw_curve(self, canvas: Canvas, strand: Strand) -> None:
+        """A long run is reduced to the screen: the band of its extremes, under a line of means."""
+        colour, width = self.stroke(strand)
+        history = strand.run.history.between(*strand.indices)
+        along, costs = self._along(strand.run, history), history.costs
+        ends = History.of(strand.root, strand.tip)
+        root, tip = np.column_stack([self._along(strand.run, ends), ends.costs])
+        first, last = np.searchsorted(along, self.box[0])
+        shown = slice(max(first - 1, 0), last + 1)
+        along, costs = along[shown], costs[shown]
+        if len(along) > _DRAWN_ONE_BY_ONE:
+            edges = np.linspace(*self.box[0], int(canvas.width / _BAND_PIXELS / self.scaling) + 2)
+            starts = np.unique(np.r_[0, np.searchsorted(along, edges).clip(max=len(along) - 1)])
+            sizes = np.diff(np.r_[starts, len(along)])
+            along = (along[starts] + along[starts + sizes - 1]) / 2
+            low, high = (self._height(f.reduceat(costs, starts)) for f in (np.minimum, np.maximum))
+            band = np.column_stack([np.r_[along, along[::-1]], np.r_[low, high[::-1]]])
+            canvas.fill(band, colour, 0.28)
+            costs = np.add.reduceat(costs, starts) / sizes
+        points = np.vstack([root, np.column_stack([along, costs]), tip])
+        points[:, 1] = self._height(points[:, 1])
+        canvas.line(points, colour, width)
+        if strand.label and strand.role != "faded":
+            canvas.mark(points[-1], "dot", colour, 5.5 if strand.role == "main" else 4)
+
+    def _draw_changes(self, canvas: Canvas) -> None:
+        scene, run = self.picture.scene, self.picture.scene.run
+        free_until = np.inf
+        recent = run.stretches[-200:]
+        for before, after in reversed(list(zip(recent, recent[1:], strict=False))):
+            at = scene.progress(run, run.history.state(run.history.index_at(after.step)))
+            pixel = canvas.pixels((at, 0))[0]
+            if pixel < free_until and (label := _what_changed(before, after)):
+                canvas.upright(at, self.theme.spark)
+                canvas.text(
+                    (at, np.interp(0.45, (0, 1), self.box[1])), label, self.theme.spark, (1, 0)
+                )
+                free_until = pixel - 70 * self.scaling
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, theme, lowest = self.picture.scene, self.theme, self._lowest()
+        keys: list[Key] = self.run_keys() if scene.rivals else []
+        if lowest is not None:
+            canvas.across(float(self._height(lowest)), theme.ink, 1.1)
+        self._draw_changes(canvas)
+        if scene.regression and scene.regression.validation:
+            main = self.picture.strands[-1]
+            held_out = self._height(scene.regression.validation.cost(main.thetas))
+            points = np.column_stack([self._along(scene.run, main.sample), held_out])
+            canvas.line(points, theme.spark, 2)
+            canvas.mark(points[-1], "hollow", theme.spark, 4)
+            keys = [
+                *(keys or [("line", theme.accent, "training")]),
+                ("line", theme.spark, "held out"),
+            ]
+        for strand in self.picture.strands:
+            self._draw_curve(canvas, strand)
+        if lowest is not None:
+            keys.append(
+                (
+                    "dashes",
+                    theme.ink,
+                    f"lowest J, {number(lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0, 4)}",
+                )
+            )
+        canvas.legend(keys, right=True)
+
+    def clicked_at(self, point: Floats) -> None:
+        scene = self.picture.scene
+        history = scene.run.history
+        steps = np.r_[history.steps, scene.run.head.step]
+        along = np.r_[self._along(scene.run, history), scene.progress(scene.run, scene.run.head)]
+        self.scrubbed.emit(round(np.interp(point[0], along, steps)))
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        return self.clicked_at

@@ -1,0 +1,225 @@
+"""The data and the line through it; with several x columns, predicted against actual."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+
+from gdviz.descent.regression import Regression, scores
+from gdviz.descent.update import MOVE, PREDICT, RESIDUALS
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.kinds import Box, Floats, Ints, Span
+from gdviz.text import equation, number
+
+MOST_DOTS = 5_000  # More become a density image.
+_MOST_MOVING_DOTS = 800
+_MOST_STICKS = 300
+
+
+def _spread(rows: Ints, most: int) -> Ints:
+    return rows[:: -(-len(rows) // most)] if len(rows) else rows
+
+
+class FitPlot(Plot):
+    key = "fit"
+    picked = Signal(object)  # A row of the dataset, or None.
+    point_added = Signal(float, float)
+    point_grabbed = Signal()
+    point_moved = Signal(int, float, float)
+    point_removed = Signal(int)
+
+    @property
+    def model(self) -> Regression:
+        assert self.picture.scene.regression
+        return self.picture.scene.regression
+
+    @property
+    def one_x(self) -> bool:
+        return len(self.model.dataset.x_names) == 1
+
+    def frame(self) -> Box:
+        data = self.model.dataset
+
+        def whole() -> Box:
+            up = padded(data.y.min(), data.y.max(), 0.1)
+            if not self.one_x:
+                return up, up
+            # Where the start's line is near the data, keep it in sight too.
+            x = data.x[:, 0]
+            across = padded(x.min(), x.max())
+            start = self.model.predict(self.picture.scene.run.start.theta, np.array([across]).T)
+            reach = up[1] - up[0]
+            if 0 < up[0] - start.max() + 0.06 * reach < reach:
+                up = float(start.max()) - 0.08 * reach, up[1]
+            return across, up
+
+        return self.held((data.x_names, data.y_name), whole)
+
+    def describe(self) -> tuple[str, str]:
+        model, theta = self.model, self.picture.scene.cursor.theta
+        if model.size == 2:
+            names = ("days",) if model.dataset.date_origin is not None else model.feature_names
+            long = (
+                len(model.dataset.y_name + names[0]) * 8 * self.scaling
+                > self.width() - 330 * self.scaling
+            )
+            y, names = ("y", ("x",)) if long else (model.dataset.y_name, names)
+            if not model.validation:
+                return "Fit", equation(y, names, model.in_data_units(theta), 4, steady=True)
+        parts = []
+        for name, fit in (("", model.fit), ("held out: ", model.validation)):
+            if fit:
+                r2, rmse = scores(fit, theta)
+                quality = "" if r2 is None else f"R² {number(r2, 3, True)}, "
+                parts.append(f"{name}{quality}RMSE {number(rmse, 3, True)}")
+        return "Fit", " · ".join(parts)
+
+    def axis_names(self) -> tuple[str, str]:
+        data = self.model.dataset
+        if self.one_x:
+            return data.x_names[0], data.y_name
+        return f"actual {data.y_name}", f"predicted {data.y_name}"
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        origin = self.model.dataset.date_origin
+        if axis == 0 and self.one_x and origin is not None:
+            return ticks.dates(span, room, origin)
+        return ticks.linear(span, room)
+
+    def _places(self, rows: Ints | slice) -> Floats:
+        """Where rows of the dataset are drawn."""
+        data = self.model.dataset
+        if self.one_x:
+            return np.column_stack([data.x[rows, 0], data.y[rows]])
+        predicted = self.model.predict(self.picture.scene.cursor.theta, data.x[rows])
+        return np.column_stack([data.y[rows], predicted])
+
+    def _radius(self) -> float:
+        return float(np.clip(9 * self.model.dataset.rows**-0.22, 1.6, 4.2))
+
+    def backdrop_key(self) -> Hashable:
+        return self.model
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        self.draw_grid(canvas)
+        model = self.model
+        if self.one_x and model.dataset.rows > MOST_DOTS:
+            self._draw_density(canvas)
+            self._draw_rows(canvas, model.training[:0], _spread(model.held_out, _MOST_STICKS))
+        elif self.one_x:
+            self._draw_rows(canvas, model.training, model.held_out)
+
+    def _draw_rows(self, canvas: Canvas, training: Ints, held_out: Ints) -> None:
+        canvas.dots(self._places(training), self.theme.data, self._radius(), opacity=0.8)
+        canvas.dots(self._places(held_out), self.theme.data, self._radius() + 0.8, hollow=True)
+
+    def _draw_density(self, canvas: Canvas) -> None:
+        data, (across, up) = self.model.dataset, canvas.box
+        cell = 2.5 * self.scaling
+        columns, rows = int(canvas.width / cell) + 1, int(canvas.height / cell) + 1
+        stride = max(1, data.rows // 100_000) if canvas.hurried else 1
+        counts = np.zeros((rows + 2) * (columns + 2))
+        for first in range(0, data.rows, 2**18 * stride):
+            part = slice(first, first + 2**18 * stride, stride)
+            # A border of cells catches what is out of view.
+            i = np.clip(
+                (data.x[part, 0] - across[0]) * (columns / np.ptp(across)) + 1, 0, columns + 1
+            )
+            j = np.clip((data.y[part] - up[0]) * (rows / np.ptp(up)) + 1, 0, rows + 1)
+            cells = j.astype(np.intp) * (columns + 2) + i.astype(np.intp)
+            counts += np.bincount(cells, minlength=len(counts))
+        counts = counts.reshape(rows + 2, columns + 2)[1:-1, 1:-1]
+        # A lone outlier must still show.
+        depth = np.where(counts, 95 + 160 * np.log(counts + 1e-9) / np.log(counts.max() + 1), 0)
+        ink = QColor(self.theme.data).rgb() & 0xFFFFFF
+        canvas.image(depth.astype(np.uint32) << 24 | ink, canvas.box)
+
+    def _curve(self, model: Regression, theta: Floats) -> Floats:
+        x = np.linspace(*self.box[0], 2 if model.size == 2 else 240)
+        return np.column_stack([x, model.predict(theta, x[:, None])])
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, model, theme = self.picture.scene, self.model, self.theme
+        keys: list[Key] = []
+        if self.one_x:
+            best = self._curve(model, model.surface(scene.coming.settings.lam).optimum)
+            canvas.line(best, theme.ink, 1.3, dashed=True)
+            self._draw_runs(canvas)
+            keys = [
+                *self.run_keys()[: 1 if len(scene.rivals) > 2 else None],
+                ("dashes", theme.ink, "best fit"),
+            ]
+            rising = best[-1, 1] >= best[0, 1]
+        else:
+            canvas.line(np.array([self.box[0]] * 2).T, theme.ink, 1.3, dashed=True)
+            share = _MOST_MOVING_DOTS / model.dataset.rows
+            self._draw_rows(
+                canvas,
+                *(_spread(r, int(len(r) * share) + 1) for r in (model.training, model.held_out)),
+            )
+            keys, rising = [("dashes", theme.ink, "perfect prediction")], True
+            if share < 1:
+                canvas.note(f"A sample of the {model.dataset.rows:,} rows")
+        keys += self._draw_batch(canvas) if self.picture.ready else []
+        keys += [("hollow", theme.data, "held out")] if model.validation else []
+        selected = self.picture.selected
+        if selected is not None and selected < model.dataset.rows:
+            canvas.mark(self._places(np.array([selected]))[0], "ring", theme.ink, 8)
+        if self.picture.editing:
+            canvas.note("Click to add, drag to move, right-click to delete")
+        canvas.legend(keys, right=not rising)
+
+    def _draw_runs(self, canvas: Canvas) -> None:
+        data = self.model.dataset
+        if self.picture.phase == MOVE:
+            before = self._curve(self.model, self.picture.scene.update.before.theta)
+            canvas.line(before, self.theme.faded(self.theme.accent, 0.4), 1.6)
+        for strand in self.picture.strands:
+            model = strand.run.objective
+            if isinstance(model, Regression) and model.dataset.x_names == data.x_names:
+                if strand.role != "future":
+                    canvas.line(self._curve(model, strand.tip.theta), *self.stroke(strand))
+
+    def _draw_batch(self, canvas: Canvas) -> list[Key]:
+        update, phase, spark = self.picture.scene.update, self.picture.phase, self.theme.spark
+        walking = phase is not None and phase < MOVE
+        if update.rows is None and not walking:
+            return []
+        batch = np.arange(0, update.size, -(-update.size // _MOST_STICKS))
+        rows = self.model.training[batch if update.rows is None else update.rows[batch]]
+        places = self._places(rows)
+        if phase is not None and phase >= PREDICT:
+            predicted = self.model.predict(update.before.theta, self.model.dataset.x[rows])
+            on_line = np.column_stack([places[:, 0], predicted if self.one_x else places[:, 0]])
+            if phase >= RESIDUALS:
+                canvas.segments(places, on_line, spark, 1.3)
+            if self.one_x:
+                canvas.dots(on_line, self.theme.accent, 3.4, hollow=True)
+        canvas.dots(places, spark, self._radius() + (1.6 if update.size < 10 else 0.4))
+        return [("dot", spark, "this batch")]
+
+    def _row_at(self, point: Floats) -> int | None:
+        return self.nearest(point, *self._places(slice(None)).T)
+
+    def on_click(self, point: Floats, button: Qt.MouseButton, double: bool) -> None:
+        if not (self.picture.editing and button == Qt.MouseButton.RightButton):
+            super().on_click(point, button, double)
+        elif (row := self._row_at(point)) is not None:
+            self.point_removed.emit(row)
+
+    def clicked_at(self, point: Floats) -> None:
+        row = self._row_at(point)
+        if row is None and self.picture.editing:
+            self.point_added.emit(*point)
+        else:
+            self.picked.emit(row)
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        row = self._row_at(point) if self.picture.editing else None
+        if row is None:
+            return None
+        self.point_grabbed.emit()
+        return lambda to: self.point_moved.emit(row, *to)

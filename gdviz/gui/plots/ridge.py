@@ -1,0 +1,93 @@
+"""What λ does: the optimum's slopes above, and its costs below."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from gdviz.descent.studies import lambda_span
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.kinds import Box, Floats, Span
+from gdviz.text import number, rounded
+
+# The two panels, as shares of the plot's height.
+_SLOPES, _COSTS = (0.56, 0.98), (0.02, 0.46)
+
+
+class RidgePlot(Plot):
+    key = "ridge"
+    chosen = Signal(object)  # Settings.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view.setMouseEnabled(y=False)
+
+    def frame(self) -> Box:
+        assert self.picture.scene.regression
+        low, high = np.log10(lambda_span(self.picture.scene.regression))
+        return (low, high), (0, 1)
+
+    def describe(self) -> tuple[str, str]:
+        if self.hover is not None:
+            return "Choosing λ", f"click for {number(rounded(10 ** min(self.hover[0], 300)))}"
+        return "Choosing λ", "the optimum at each λ"
+
+    def axis_names(self) -> tuple[str, str]:
+        # The grid and ticks are redone when these change.
+        return "λ", "cost   ·   slopes" if self.picture.ridge else ""
+
+    def _spans(self) -> tuple[Span, Span]:
+        """Of the slopes, and of the costs' logarithms."""
+        ridge = self.picture.ridge
+        assert ridge
+        slopes = np.r_[ridge.optima[:, 1:].ravel(), 0]
+        costs = np.r_[ridge.training, [] if ridge.validation is None else ridge.validation]
+        logs = np.log10(np.maximum(costs, 1e-9 * costs.max() or 1))
+        return padded(slopes.min(), slopes.max(), 0), padded(logs.min(), logs.max(), 0)
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        if axis == 0:
+            return ticks.logarithmic(span, room)
+        if not self.picture.ridge:
+            return []
+        slopes, costs = self._spans()
+        upper = [
+            (np.interp(v, slopes, _SLOPES), text) for v, text in ticks.linear(slopes, room / 2)
+        ]
+        lower = [
+            (np.interp(v, costs, _COSTS), text) for v, text in ticks.logarithmic(costs, room / 2)
+        ]
+        return upper + lower[:: len(lower) // 3 + 1]
+
+    def draw(self, canvas: Canvas) -> None:
+        ridge, theme = self.picture.ridge, self.theme
+        if not ridge:
+            canvas.note("Solving for each λ…")
+            return
+        along, (slopes, costs) = np.log10(ridge.lams), self._spans()
+        canvas.across(0.51, theme.rule, 1, dashed=False)
+        for j, values in enumerate(ridge.optima.T[1:], 1):
+            points = np.column_stack([along, np.interp(values, slopes, _SLOPES)])
+            canvas.line(points, theme.run(j), 1.6 if ridge.optima.shape[1] < 17 else 0)
+        keys: list[Key] = []
+        for name, colour, curve in [
+            ("training", theme.accent, ridge.training),
+            ("held out", theme.spark, ridge.validation),
+        ]:
+            if curve is not None:
+                points = np.column_stack([along, np.interp(np.log10(curve), costs, _COSTS)])
+                canvas.line(points, colour, 2.2)
+                keys.append(("line", colour, name))
+        if ridge.validation is not None:
+            best = int(np.argmin(ridge.validation))
+            canvas.mark(points[best], "star", theme.spark, 4.5)
+            keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
+        if lam := self.picture.scene.coming.settings.lam:
+            canvas.upright(np.log10(lam), theme.ink, 1.2)
+        canvas.legend(keys, right=True)
+
+    def clicked_at(self, point: Floats) -> None:
+        self.chosen.emit({"lam": rounded(10 ** np.clip(point[0], -300, 300))})
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        return self.clicked_at

@@ -1,0 +1,83 @@
+"""J along one θ with the others held: the slope, and the step that it causes."""
+
+import numpy as np
+
+from gdviz.gui.plots.base import Plot, padded
+from gdviz.gui.plots.canvas import Canvas
+from gdviz.kinds import Box, Floats
+from gdviz.text import number, theta_name
+
+
+class SlopePlot(Plot):
+    key = "slope"
+
+    @property
+    def j(self) -> int:
+        return self.picture.scene.view.slope_of
+
+    def _costs(self, values: Floats) -> Floats:
+        scene = self.picture.scene
+        thetas = np.tile(scene.cursor.theta, (len(values), 1))
+        thetas[:, self.j] = values
+        return scene.coming.surface.cost(thetas)
+
+    def _slope(self) -> float:
+        scene = self.picture.scene
+        return float(scene.coming.surface.gradient(scene.cursor.theta)[self.j])
+
+    def frame(self) -> Box:
+        scene, model = self.picture.scene, self.picture.scene.regression
+        start, here = scene.run.start, scene.cursor.theta[self.j]
+
+        def whole() -> Box:
+            if not model:
+                across = scene.run.objective.terrain.view[self.j]  # type: ignore[union-attr]
+                costs = self._costs(np.linspace(*across, 50))
+                costs = np.r_[costs[np.abs(costs) < 1e150], start.cost]
+                return across, padded(costs.min(), costs.max(), 0.15)
+            bowl = model.surface(scene.run.settings_at(0).lam)
+            curvature = float(np.sum(bowl.root[:, self.j] ** 2)) or 1
+            bottom = start.theta[self.j] - bowl.gradient(start.theta)[self.j] / curvature
+            reach = 1.25 * abs(bottom - start.theta[self.j])
+            ends = bottom - reach, bottom + reach, bowl.optimum[self.j]
+            return padded(min(ends), max(ends)), padded(0, 1.35 * start.cost)
+
+        sane = scene.cursor.cost <= start.cost and abs(scene.cursor.cost) < 1e6 * (
+            1 + abs(start.cost)
+        )
+        key = (self.j, start.theta.tobytes(), model and model.scaled)
+        return self.held(key, whole, [(here, scene.cursor.cost)] if sane else [])
+
+    def describe(self) -> tuple[str, str]:
+        slope, name = self._slope(), theta_name(self.j)
+        way = "left" if slope > 0 else "right"
+        downhill = f", so downhill is {way}" if slope and self.width() > 480 * self.scaling else ""
+        return "Slope", f"∂J/∂{name} = {number(slope, 4, True)}{downhill}"
+
+    def axis_names(self) -> tuple[str, str]:
+        return f"{theta_name(self.j)}, with the rest held", "J(θ)"
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, theme, slope = self.picture.scene, self.theme, self._slope()
+        values = np.linspace(*self.box[0], 160)
+        canvas.line(np.column_stack([values, self._costs(values)]), theme.data, 2.2)
+        here = np.array([scene.cursor.theta[self.j], scene.cursor.cost])
+        # The triangle hangs below the tangent, on the downhill side.
+        run = -np.ptp(self.box[0]) / 6 * (np.sign(slope) or 1)
+        run *= min(1, 0.4 * np.ptp(self.box[1]) / max(abs(run * slope), 1e-300))
+        along = np.array([run, run * slope])
+        corner = here + (0, along[1])
+        canvas.fill([here, corner, here + along], theme.good, 0.16, smooth=True)
+        canvas.line([here, corner, here + along], theme.good, 1.2)
+        canvas.line([here - along, here + 1.5 * along], theme.good, 1.8)
+        away = -int(np.sign(run))
+        canvas.text(
+            (here + corner) / 2, f"rise {number(abs(run) * slope, 3)}", theme.good, (away, 0)
+        )
+        canvas.text(corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.good, (0, -1))
+        if self.picture.ready and not scene.ended:
+            to = scene.coming.after.theta[self.j]
+            canvas.arrows(here, (to, here[1]), theme.spark, 2.2)
+            canvas.mark((to, self._costs(np.array([to]))[0]), "hollow", theme.spark, 3.5)
+            canvas.text((to, here[1]), f"step {number(to - here[0], 3)}", theme.spark, (-away, 1))
+        canvas.mark(here, "dot", theme.accent)

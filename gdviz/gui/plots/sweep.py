@@ -1,0 +1,76 @@
+"""How near the minimum each α gets in a fixed number of steps."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from gdviz.descent.bowl import Bowl
+from gdviz.descent.stability import alpha_limit
+from gdviz.descent.studies import alpha_span
+from gdviz.gui.plots import ticks
+from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.canvas import Canvas
+from gdviz.kinds import Box, Floats, Span
+from gdviz.text import count, number, rounded
+
+_DECADES_SHOWN = 16
+
+
+class SweepPlot(Plot):
+    key = "sweep"
+    chosen = Signal(object)  # Settings.
+
+    def _points(self) -> Floats:
+        sweep = self.picture.sweep
+        assert sweep
+        scale = abs(sweep.start_gap) or 1.0
+        gaps = np.clip(sweep.gaps, scale * 10.0**-_DECADES_SHOWN, scale * 1e30)
+        return np.log10(np.column_stack([sweep.alphas, gaps]))
+
+    def frame(self) -> Box:
+        scene, sweep = self.picture.scene, self.picture.sweep
+        low, high = np.log10(alpha_span(scene.run.objective, scene.run.settings))
+        if not sweep:
+            return (low, high), (0, 1)
+        top = np.log10(abs(sweep.start_gap) or 1.0) + 1
+        return (low, high), padded(min(self._points()[:, 1].min(), top - 2), top, 0.1)
+
+    def describe(self) -> tuple[str, str]:
+        if self.hover is not None:
+            return "Choosing α", f"click for {number(rounded(10 ** min(self.hover[0], 300)))}"
+        return "Choosing α", f"after {count(self.picture.scene.view.sweep_steps, 'step')}"
+
+    def axis_names(self) -> tuple[str, str]:
+        return "α", "J − lowest J"
+
+    def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
+        return ticks.logarithmic(span, room)
+
+    def draw(self, canvas: Canvas) -> None:
+        update, theme = self.picture.scene.coming, self.theme
+        if not self.picture.sweep:
+            canvas.note("Trying each α…")
+            return
+        (_, right), (bottom, top) = self.box
+        bowl, settings, points = update.surface, update.settings, self._points()
+        stochastic = settings.is_stochastic(update.objective.rows)
+        keys = [("dot", theme.accent, f"now, {number(settings.alpha, 3)}")]
+        if isinstance(bowl, Bowl) and (limit := alpha_limit(bowl, settings)):
+            edge = np.log10(limit)
+            canvas.fill(
+                [(edge, bottom), (right, bottom), (right, top), (edge, top)], theme.bad, 0.1
+            )
+            canvas.upright(edge, theme.bad, 1.2)
+            if settings.optimizer == "plain" and not stochastic:
+                canvas.upright(np.log10(bowl.fastest_alpha), theme.good, 1.2)
+                keys.append(("dashes", theme.good, f"fastest, {number(bowl.fastest_alpha, 3)}"))
+            keys.append(("dashes", theme.bad, f"{'batch ' * stochastic}limit, {number(limit, 3)}"))
+        canvas.line(points, theme.accent, 2.2)
+        now = np.log10(settings.alpha)
+        canvas.mark((now, min(np.interp(now, *points.T), top)), "dot", theme.accent)
+        canvas.legend(keys, low=True)
+
+    def clicked_at(self, point: Floats) -> None:
+        self.chosen.emit({"alpha": rounded(10 ** np.clip(point[0], -300, 300))})
+
+    def grab_at(self, point: Floats) -> Drag | None:
+        return self.clicked_at

@@ -1,0 +1,111 @@
+"""Presenting: full screen, large type, and a clicker's two keys."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QScreen
+from PySide6.QtWidgets import QWidget
+
+from gdviz.descent.settings import MAX_STEPS
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import Window
+
+_SIZES = (0.6, 2.0)
+
+
+class Presenter:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._controller = window, window.controller
+        self.screen: QScreen | None = None
+        self.size = 1.0
+        self.windowed: QByteArray | None = None  # The geometry to go back to.
+        self._layout_before = "explore"
+        self.curtain = QWidget(window)
+        self.curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.curtain.setStyleSheet("background: black")
+        self.curtain.hide()
+
+    @property
+    def active(self) -> bool:
+        return self._controller.scene.view.layout == "present"
+
+    @property
+    def scale(self) -> float:
+        """Of type, lines and markers."""
+        fills = min(self._window.width() / 1000, self._window.height() / 600)
+        return round(self.size * max(fills, 1.25), 2) if self.active else 1.0
+
+    def follow_layout(self) -> None:
+        """Enter or leave full screen, whatever it was that changed the layout."""
+        window = self._window
+        if not self.active:
+            self._layout_before = self._controller.scene.view.layout
+        if self.active and self.windowed is None:
+            self.windowed = window.saveGeometry()
+            window.show_panels(False)
+            if (
+                self.screen in window.screen().virtualSiblings()
+                and self.screen is not window.screen()
+            ):
+                window.setScreen(self.screen)
+                window.move(self.screen.geometry().topLeft())
+            window.showFullScreen()
+            window.stage.setFocus()
+        elif not self.active and self.windowed is not None:
+            self.curtain.hide()
+            window.showNormal()
+            window.restoreGeometry(self.windowed)
+            window.show_panels(True)
+            self.windowed = None
+        self.curtain.setGeometry(window.rect())
+
+    def leave(self) -> None:
+        if self.active:
+            self._controller.set_view(layout=self._layout_before)
+        else:
+            self._controller.set_view(focus=())
+            self._controller.dismiss()
+            self._window.edits.switch(False)
+
+    def grow(self, factor: float) -> None:
+        self.size = min(max(self.size * factor, _SIZES[0]), _SIZES[1])
+        self._controller.changed.emit()
+
+    def blank(self) -> None:
+        self.curtain.setVisible(self.curtain.isHidden())
+        self.curtain.raise_()
+
+    def focus(self, name: str) -> None:
+        alone = self._controller.scene.view.focus == (name,)
+        self._controller.set_view(focus=() if alone else (name,))
+
+    def forward(self) -> None:
+        """In a lesson: play the scene, finish it, then go to the next. Otherwise, one step."""
+        documents, playback, scene = (
+            self._window.documents,
+            self._controller.playback,
+            self._controller.scene,
+        )
+        if not self.curtain.isHidden():
+            self.blank()
+        elif documents.place is None:
+            playback.step()
+        elif scene.ended:
+            documents.go_to(documents.place + 1)
+        elif scene.view.phase is not None:
+            playback.step_phase()
+        elif playback.playing:
+            playback.seek(MAX_STEPS)
+        elif playback.idle:
+            playback.play()
+
+    def back(self) -> None:
+        """In a lesson: to the start of this scene, or from there to the one before."""
+        documents, scene = self._window.documents, self._controller.scene
+        if documents.place is None:
+            self._controller.playback.back()
+            return
+        saved = documents.lesson.scenes[documents.place]
+        untouched = (scene.cursor.step, scene.view.phase) == (saved.cursor.step, saved.view.phase)
+        documents.go_to(documents.place - untouched)

@@ -1,0 +1,337 @@
+"""The main window: it puts the parts together, and paints a frame when the scene has changed."""
+
+import time
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QGridLayout,
+    QInputDialog,
+    QMainWindow,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdviz.data.table import Table
+from gdviz.descent.settings import MAX_STEPS, whole
+from gdviz.descent.verdict import verdict
+from gdviz.gui import theme as themes
+from gdviz.gui.background import Background
+from gdviz.gui.checker import Checker
+from gdviz.gui.controller import Controller
+from gdviz.gui.dialogs.choosing import path_to_open
+from gdviz.gui.dialogs.data import DataDialog
+from gdviz.gui.dialogs.generate import GenerateDialog
+from gdviz.gui.dialogs.lesson import LessonDialog
+from gdviz.gui.dialogs.reading import CrashDialog, KeysDialog
+from gdviz.gui.documents import Documents
+from gdviz.gui.export.exporter import Exporter
+from gdviz.gui.export.order import Order
+from gdviz.gui.menus import SPEEDS, Menus, speed_index
+from gdviz.gui.panels.breakpoints import BreakpointPanel
+from gdviz.gui.panels.data import DataPanel
+from gdviz.gui.panels.lectern import Caption, Strip
+from gdviz.gui.panels.settings import SettingsPanel
+from gdviz.gui.panels.status import StatusLine
+from gdviz.gui.panels.timeline import Timeline
+from gdviz.gui.picture import Picture
+from gdviz.gui.point_edits import PointEdits
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.stage import Stage
+from gdviz.gui.worker import FRAME_RATE
+from gdviz.opening import Opened, Pasted, Request
+
+_SIDEBAR_WIDTH = 200
+_READING_PACE = 0.2  # Seconds between changes of the verdict and the tables, while a run plays.
+_OPENABLE = "Tables and scenes (*.csv *.tsv *.txt *.dat *.data *.xlsx *.gdviz)"
+
+
+class Window(QMainWindow):
+    painted = Signal()
+
+    def __init__(self, opened: Opened, memory: QSettings) -> None:
+        super().__init__()
+        self.memory = memory
+        self.controller = Controller(opened.scene, opened.given)
+        self.edits = PointEdits(self.controller)
+        self.documents = Documents(self, self.controller, self.edits, memory)
+        self.background = Background(self.controller)
+        self.checker = Checker(self)
+        self.presenter = Presenter(self)
+        self._frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._frame.timeout.connect(self.paint_frame)
+        self._framed_at = self._read_at = 0.0
+        self._closed = False
+
+        self.choose_theme(str(memory.value("theme", "system")))
+        self._build()
+        self._connect()
+        self.documents.adopt(opened)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(themes.icon("app"))
+        stored: Any = memory.value("geometry")
+        if not (stored and self.restoreGeometry(stored)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 800)))
+        self.stage.setFocus()
+
+    def _build(self) -> None:
+        self.stage = Stage(self.controller, self.edits)
+        self.data_panel, self.settings_panel = DataPanel(), SettingsPanel()
+        self.breakpoint_panel = BreakpointPanel()
+        self.timeline, self.status = Timeline(), StatusLine()
+        self.caption, self.strip = Caption(), Strip()
+        self.menus = Menus(self)
+        self.stage.commands, self.stage.menus = self.menus.actions, self.menus.menus
+        self.addToolBar(self.menus.toolbar)
+
+        column = QVBoxLayout(panels := QWidget())
+        column.setContentsMargins(8, 4, 6, 4)
+        column.setSpacing(2)
+        column.addWidget(self.data_panel)
+        column.addSpacing(8)
+        column.addWidget(self.settings_panel)
+        column.addWidget(self.breakpoint_panel)
+        column.addStretch()
+        self.sidebar = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sidebar.setWidget(panels)
+        self.sidebar.setFixedWidth(
+            max(_SIDEBAR_WIDTH, self.settings_panel.minimumSizeHint().width() + 22)
+        )
+
+        grid = QGridLayout(centre := QWidget())
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.sidebar, 0, 0, 3, 1)
+        for place, widget in enumerate((self.caption, self.stage, self.timeline)):
+            grid.addWidget(widget, place, 1)
+        grid.addWidget(self.status, 3, 0, 1, 2)
+        grid.addWidget(self.strip, 4, 0, 1, 2)
+        grid.setRowStretch(1, 1)
+        self.setCentralWidget(centre)
+        self.strip.hide()
+
+    def _connect(self) -> None:
+        controller, documents = self.controller, self.documents
+        controller.changed.connect(self._request_frame)
+        controller.crashed.connect(self.report_crash, Qt.ConnectionType.QueuedConnection)
+        for panel in (self.data_panel, self.settings_panel, self.strip):
+            panel.asked.connect(controller.change)
+        self.data_panel.columns_chosen.connect(documents.choose_columns)
+        self.data_panel.formula_entered.connect(self._open_formula)
+        self.data_panel.details_wanted.connect(lambda: self.examine_data(show_dropped=True))
+        self.breakpoint_panel.asked.connect(lambda asked: controller.set_breakpoints(**asked))
+        self.breakpoint_panel.refused.connect(controller.fail)
+        self.timeline.sought.connect(self._seek)
+        self.timeline.theta_entered.connect(controller.set_theta)
+        self.status.remedy_chosen.connect(controller.apply)
+        self.status.dismissed.connect(controller.dismiss)
+        self.status.cancelled.connect(controller.tasks.cancel)
+        documents.in_doubt.connect(lambda request: self.data_dialog.examine(request))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    # Frames.
+
+    def _request_frame(self) -> None:
+        if not self._frame.isActive() and not self._closed:
+            self._frame.start(
+                max(0, int(1000 * (self._framed_at + 1 / FRAME_RATE - time.monotonic())))
+            )
+
+    def picture(self) -> Picture:
+        controller = self.controller
+        return Picture(
+            controller.scene,
+            controller.serial,
+            self.background.ready,
+            controller.ghost,
+            controller.selected,
+            self.edits.active,
+            report=self.checker.report,
+            **self.background.current(),
+        )
+
+    @np.errstate(all="ignore")
+    def paint_frame(self) -> None:
+        self._frame.stop()
+        self._framed_at = now = time.monotonic()
+        controller, documents, theme = self.controller, self.documents, self.theme
+        self.presenter.follow_layout()
+        picture, scale = self.picture(), self.presenter.scale
+        scene, notice = picture.scene, controller.notice
+        readable = not controller.playback.running or now > self._read_at + _READING_PACE
+        self._read_at = now if readable else self._read_at
+
+        scenes = len(documents.lesson.scenes)
+        place = (
+            f"{documents.place + 1} / {scenes}"
+            if documents.place is not None and scenes > 1
+            else ""
+        )
+        width = self.width() if self.presenter.active else self.stage.width()
+        self.caption.present(scene, place, theme, scale, width)
+        self.stage.present(picture, theme, scale, readable)
+        if self.presenter.active:
+            ending = verdict(scene.run).text if scene.ended and not scene.words.answer else ""
+            self.strip.present(picture, notice.text if notice else ending, theme, scale)
+        else:
+            self.timeline.present(scene)
+            self.settings_panel.present(scene, theme)
+        if readable:
+            self.data_panel.present(scene, documents.table, documents.edited)
+            self.breakpoint_panel.setVisible(scene.view.layout == "debug")
+            self.breakpoint_panel.present(scene)
+            self.status.present(verdict(scene.run, scene.cursor), notice, controller.tasks.labelled)
+            self.setWindowTitle(f"{scene.run.objective.name} — gdviz".replace("[*]", "[*][*]"))
+        self.menus.present(theme, readable)
+        contour = self.stage.parts["contour"].box if "contour" in self.stage.shown else None
+        self.background.refresh(self.stage.shown, contour)
+        self.painted.emit()
+
+    def show_panels(self, shown: bool) -> None:
+        for widget in (
+            self.menuBar(),
+            self.menus.toolbar,
+            self.sidebar,
+            self.timeline,
+            self.status,
+        ):
+            widget.setVisible(shown)
+        self.strip.setVisible(not shown)
+
+    def choose_theme(self, name: str) -> None:
+        self.theme_name, self.theme = name, themes.theme_named(name)
+        self.memory.setValue("theme", name)
+        QApplication.setPalette(themes.palette(self.theme))
+        self.setStyleSheet(themes.style_sheet(self.theme))
+        self._request_frame()
+
+    def _follow_system(self) -> None:
+        self.choose_theme(self.theme_name)
+
+    # Dialogs, each built when it is first wanted.
+
+    @cached_property
+    def data_dialog(self) -> DataDialog:
+        dialog = DataDialog(self, self.controller.tasks)
+        dialog.chosen.connect(self.documents.open)
+        return dialog
+
+    @cached_property
+    def generate_dialog(self) -> GenerateDialog:
+        dialog = GenerateDialog(self)
+        dialog.chosen.connect(self.documents.open)
+        return dialog
+
+    @cached_property
+    def lesson_dialog(self) -> LessonDialog:
+        return LessonDialog(self, self.controller, self.documents)
+
+    @cached_property
+    def keys_dialog(self) -> KeysDialog:
+        return KeysDialog(self, self.menus.listed_actions())
+
+    @cached_property
+    def crash_dialog(self) -> CrashDialog:
+        return CrashDialog(self)
+
+    @cached_property
+    def exporter(self) -> Exporter:
+        return Exporter(self)
+
+    def choose_file(self) -> None:
+        recent = self.documents.recent
+        if path := path_to_open(self, "Open", _OPENABLE, Path(recent[0]) if recent else None):
+            self.documents.open(Request(path))
+
+    def paste(self) -> None:
+        self.documents.open(Request(Pasted(QGuiApplication.clipboard().text())))
+
+    def examine_data(self, show_dropped: bool = False) -> None:
+        if data := self.edits.dataset:
+            table = self.documents.table or Table.from_dataset(data)
+            request = replace(self.documents.request, x=data.x_names, y=data.y_name, table=table)
+            self.data_dialog.examine(request, show_dropped)
+
+    def generate(self) -> None:
+        self.generate_dialog.show()
+        self.generate_dialog.generate()
+
+    def ask_for_formula(self) -> None:
+        example, question = (
+            "(x-1)^2 + 10*(y+2)^2 + sin(3*x)",
+            "J(θ₀, θ₁) as a formula, with x for θ₀ and y for θ₁:",
+        )
+        formula, accepted = QInputDialog.getText(self, "Your own surface", question, text=example)
+        if accepted:
+            self._open_formula(formula)
+
+    def _open_formula(self, formula: str | None) -> None:
+        if formula:
+            self.documents.open(Request(surface=formula))
+
+    def edit_lesson(self) -> LessonDialog:
+        self.lesson_dialog.show()
+        return self.lesson_dialog
+
+    def show_keys(self) -> None:
+        self.keys_dialog.show()
+
+    def copy_picture(self) -> None:
+        theme = next(name for name, each in themes.THEMES.items() if each is self.theme)
+        self.exporter.copy(Order(None, (1920, 1080), theme))
+
+    def report_crash(self, error: BaseException) -> None:
+        if self.controller.playback.running:
+            self.controller.playback.pause()
+        self.crash_dialog.report(error)
+
+    def ask_for_step(self) -> None:
+        self.timeline.step.setFocus()
+        self.timeline.step.selectAll()
+
+    def _seek(self, step: int | str) -> None:
+        self.controller.attempt(
+            lambda: self.controller.playback.seek(whole("The step", 0, MAX_STEPS)(step))
+        )
+
+    def change_speed(self, notches: int) -> None:
+        index = speed_index(self.controller.scene.view.speed) + notches
+        self.controller.set_view(speed=SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
+
+    def dragEnterEvent(self, event: Any) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: Any) -> None:
+        path = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        self.documents.open(Request(Path(path)))
+
+    def closeEvent(self, event: Any) -> None:
+        if not self._closed and not (
+            self.documents.may_lose_edits() and self.documents.may_lose_lesson()
+        ):
+            event.ignore()
+            return
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self._frame.stop()
+        self.memory.setValue("geometry", self.presenter.windowed or self.saveGeometry())
+        self.hide()
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+        if "exporter" in vars(self):
+            self.exporter.shut_down()
+        self.controller.shut_down()
