@@ -1,6 +1,6 @@
 """Watch gradient descent find the line through your own data.
 
-`fit` and `show` take a path, an example's name, a DataFrame or an `(X, y)` pair, and the command
+Each function takes a path, an example's name, a DataFrame or an `(X, y)` pair, and the command
 line's settings under the same names (`lam` for `--lambda`). Bad input raises `InputError`.
 """
 
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from gdviz.errors import InputError
 
 if TYPE_CHECKING:
+    from gdviz.checking.report import Report
     from gdviz.result import Result
 
-__all__ = ["InputError", "fit", "show"]
+__all__ = ["InputError", "check", "fit", "show"]
 
 
 def fit(data: Any = None, **settings: Any) -> "Result":
@@ -22,6 +23,24 @@ def fit(data: Any = None, **settings: Any) -> "Result":
     request = Request.of(data, **settings)
     request.require_source()
     return Result.of(open_request(request).scene.run.finished(), request)
+
+
+def check(work: Any, data: Any = None, *, function: str | None = None, **settings: Any) -> "Report":
+    """Find the first wrong step in a script, a trace, some functions, or an array of θ by step.
+
+    A script runs in a child process and functions run in this one. Neither is a sandbox.
+    """
+    from dataclasses import replace
+
+    from gdviz.checking import check_work
+    from gdviz.opening import Request, open_request
+
+    request = Request.of(data, **settings)
+    request.require_source()
+    model = open_request(replace(request, asked={})).scene.regression
+    if not model:
+        raise InputError("Code is checked on data, and a landscape has none.")
+    return check_work(work, model.dataset, request.asked, function)
 
 
 def show(

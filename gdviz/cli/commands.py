@@ -173,3 +173,12 @@ def export(
             for fraction in frames:
                 line(fraction)
     return FAILED * (scene.run.stop == "diverged")
+
+
+def check(json: bool, work: str, function: str | None, **named: Any) -> int:
+    report = gdviz.check(work, function=function, **named)
+    if json:
+        _print_json(report.to_dict())
+    else:
+        print(report)
+    return FAILED * (not report.ok)

@@ -1,0 +1,117 @@
+"""What a check found, and how that is told."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.checking.mistakes import CONVENTION, MISTAKES
+from gdviz.descent.run import Run
+from gdviz.descent.settings import Settings, checked
+from gdviz.descent.update import MOVE
+from gdviz.descent.working import Equation, Section
+from gdviz.text import number, theta_name
+
+_SHOWN_THETAS = 12
+
+
+@dataclass
+class Finding:
+    """Plain values only, as it may come from another process."""
+
+    ok: bool
+    headline: str
+    mistakes: list[str] = field(default_factory=list)
+    first_wrong_step: int | None = None
+    expected: list[float] | None = None
+    actual: list[float] | None = None
+    notes: list[str] = field(default_factory=list)
+    changes_arguments: bool = False
+    # The run that theirs was compared with, and their θ at some of its steps.
+    settings: dict[str, Any] | None = None
+    steps: list[int] = field(default_factory=list)
+    thetas: list[list[float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """True when the check passed. It has every attribute of its Finding."""
+
+    name: str
+    finding: Finding
+    ours: Run
+    theirs: Run | None
+
+    @classmethod
+    def of(cls, name: str, finding: Finding, baseline: Run) -> "Report":
+        if not finding.settings:
+            return cls(name, finding, baseline, None)
+        settings = replace(
+            Settings(**checked(finding.settings)), steps=max([1, *finding.steps]), tol=0.0
+        )
+        ours = Run.begin(baseline.objective, settings).finished()
+        thetas = np.array(finding.thetas).reshape(len(finding.steps), baseline.objective.size)
+        drawable = (np.abs(thetas) < 1e60).all(axis=1)
+        theirs = (
+            ours.through(np.array(finding.steps, dtype=float)[drawable], thetas[drawable])
+            if drawable.any()
+            else None
+        )
+        return cls(name, finding, ours, theirs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "finding"), name)
+
+    def __bool__(self) -> bool:
+        return self.finding.ok
+
+    @property
+    def mistake(self) -> str | None:
+        return min(self.finding.mistakes, key=lambda name: name == CONVENTION, default=None)
+
+    def _side_by_side(self) -> list[tuple[str, str, str, str]]:
+        expected, actual = self.finding.expected or [], self.finding.actual or []
+        rows = []
+        for j, (ours, theirs) in enumerate(
+            list(zip(expected, actual, strict=True))[:_SHOWN_THETAS]
+        ):
+            differ = (d for d in range(6, 12) if number(ours, d) != number(theirs, d))
+            digits = next(differ, 6)
+            off = 0 if abs(theirs - ours) <= 1e-12 * abs(ours) else theirs - ours
+            name = theta_name(j) if len(expected) > 1 else "J"
+            rows.append((name, number(ours, digits), number(theirs, digits), number(off, 3)))
+        return rows
+
+    def comparison(self) -> list[Section]:
+        """For the working."""
+        rows = tuple(
+            (name, (off, "=", theirs, "−", ours))
+            for name, ours, theirs, off in self._side_by_side()[:4]
+        )
+        terms = (r"\text{difference}", "=", r"\text{yours}", "-", r"\text{expected}")
+        return [Section(MOVE, "Your θ", self.mistake or "", (Equation(terms, rows),))]
+
+    def paragraphs(self) -> list[str]:
+        finding = self.finding
+        values = [
+            f"{name}: expected {ours}, yours {theirs} (off by {off})"
+            for name, ours, theirs, off in self._side_by_side()
+        ]
+        parts = [finding.headline, "\n".join(values)]
+        for name in finding.mistakes:
+            fix = "" if name == CONVENTION else f"\nCorrect: {MISTAKES[name].correction}"
+            parts.append(f"{name}: {MISTAKES[name].explanation}{fix}")
+        return [part for part in [*parts, *finding.notes] if part]
+
+    def __repr__(self) -> str:
+        return "\n\n".join(self.paragraphs())
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {
+            k: value for k, value in vars(self.finding).items() if k not in ("steps", "thetas")
+        }
+        return facts | {
+            "mistake": self.mistake,
+            "steps": max(self.finding.steps, default=0),
+            "report": repr(self),
+        }

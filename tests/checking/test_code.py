@@ -1,0 +1,155 @@
+import json
+
+import numpy as np
+import pytest
+from solutions import FAULTY, RIGHT, SUM, loop
+
+import gdviz
+from gdviz.checking import process
+from gdviz.cli import main
+
+TINY = ([1.0, 2.0, 3.0], [3.0, 5.0, 7.0])
+_random = np.random.RandomState(5)
+_x = _random.uniform(0, 4, 23)
+NOISY = (_x, 2 + 3 * _x + _random.normal(size=23))
+
+
+def functions(source):
+    names = {"np": np, "__name__": "homework"}
+    exec(source, names)
+    return [thing for thing in names.values() if getattr(thing, "__module__", "") == "homework"]
+
+
+@pytest.fixture
+def script(tmp_path):
+    def write(source):
+        path = tmp_path / "homework.py"
+        path.write_text("import numpy as np\n" + source)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("data", [TINY, NOISY], ids=["tiny", "noisy"])
+@pytest.mark.parametrize("style", RIGHT)
+def test_right_code_is_never_accused(style, data):
+    report = gdviz.check(functions(RIGHT[style]), data)
+    assert (report.ok, report.mistake, report.first_wrong_step) == (True, None, None), report
+
+
+@pytest.mark.parametrize(
+    "data, settings", [(TINY, {"alpha": 0.1}), (NOISY, {})], ids=["tiny", "noisy"]
+)
+@pytest.mark.parametrize("mistake", FAULTY)
+def test_each_mistake_is_named(mistake, data, settings):
+    report = gdviz.check(functions(FAULTY[mistake]), data, **settings)
+    assert (report.mistake, report.ok) == (mistake, mistake == "doubled-gradient"), report
+
+
+def test_expected_and_actual_stand_side_by_side():
+    report = gdviz.check(functions(FAULTY["sequential-update"]), TINY, alpha=0.1)
+    assert report.first_wrong_step == 1
+    assert report.expected == pytest.approx([0.5, 17 / 15])
+    assert report.actual == pytest.approx([0.5, 31 / 30])
+    assert "expected 1.13333, yours 1.03333" in repr(report)
+
+
+def test_a_loop_with_its_own_start_is_read_and_says_how():
+    report = gdviz.check(functions(RIGHT["own start and tolerance"]), NOISY, alpha=0.01, steps=500)
+    assert report.headline == "BGD: it matches for all 500 steps."
+    assert "from (1, 1)" in repr(report) and "intercept last" in repr(report)
+
+
+def test_an_unknown_fault_gets_no_name_but_its_first_step_is_found():
+    source = loop(f"theta -= alpha * {SUM} / m * (1.01 if _ == 40 else 1)")
+    report = gdviz.check(functions(source), NOISY, alpha=0.01)
+    assert (report.ok, report.mistake, report.first_wrong_step) == (False, None, 41)
+    assert "no known pattern" in report.headline
+
+
+def test_two_mistakes_at_once_are_both_named():
+    source = loop(f"for j in range(2): theta[j] -= alpha * ({SUM})[j]")
+    report = gdviz.check(functions(source), NOISY, alpha=0.001)
+    assert set(report.mistakes) == {"sequential-update", "missing-mean"}
+
+
+def test_a_fault_is_found_under_a_shuffle():
+    source = RIGHT["shuffled mini-batches"].replace("/ len(rows)", "/ batch_size")
+    report = gdviz.check(functions(source), NOISY)
+    assert report.mistake == "short-batch-divisor"
+    assert "not the shuffle itself" in repr(report)
+
+
+def test_a_cost_that_broadcasts_is_named():
+    def compute_cost(X, y, theta):
+        return np.sum(((X @ theta).reshape(-1, 1) - np.ravel(y)) ** 2) / (2 * len(y))
+
+    report = gdviz.check(compute_cost, TINY, start=(1, 2))
+    assert (report.mistake, report.actual) == ("broadcast", [8])
+
+
+def test_the_gradient_is_held_against_the_users_own_cost():
+    def cost(X, y, theta):
+        return np.mean((X @ theta - y) ** 2)
+
+    def gradient(X, y, theta):
+        return X.T @ (X @ theta - y) / len(y)
+
+    assert "0.5 times the finite differences" in repr(gdviz.check([cost, gradient], NOISY))
+
+
+def test_changing_an_argument_in_place_is_reported():
+    source = loop(f"theta -= alpha * {SUM} / m").replace("theta.copy()", "theta")
+    report = gdviz.check(functions(source), TINY)
+    assert report.ok and report.changes_arguments and "theta in place" in repr(report)
+
+
+def test_an_unruly_top_level_neither_stops_the_check_nor_spoils_the_json(script, tmp_path, capfd):
+    (tmp_path / "results.txt").write_text("precious")
+    (tmp_path / "data.csv").write_text("x,y\n1,3\n2,5\n3,7\n")
+    unruly = (
+        "import sys\nprint('{')\ndata = np.loadtxt('nowhere.csv')\ninput()\n"
+        "open('results.txt', 'w')\nsys.exit(3)\nwhile True: pass\n"
+    )
+    path = script(unruly + RIGHT["vectorised with a cost history"])
+    assert main(["check", str(path), str(tmp_path / "data.csv"), "--json"]) == 0
+    answer = json.loads(capfd.readouterr().out)
+    assert (answer["ok"], answer["first_wrong_step"], answer["mistake"]) == (True, None, None)
+    assert "nowhere.csv" in answer["report"] and "not a sandbox" in answer["report"]
+    assert (tmp_path / "results.txt").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    "mistake, theta, body",
+    [
+        ("integer-theta", "np.array([0, 0])", f"theta[:] = theta - alpha * {SUM} / m"),
+        ("broadcast", "np.zeros((2, 1))", f"theta = theta - alpha * {SUM} / m"),
+    ],
+)
+def test_a_fault_in_what_the_script_passes_is_named(script, mistake, theta, body):
+    call = f"gradient_descent(np.c_[[1, 1, 1], [1, 2, 3]], np.array([3., 5, 7]), {theta}, 0.1, 5)"
+    assert gdviz.check(script(loop(body) + call), TINY, alpha=0.1).mistake == mistake
+
+
+def test_an_exception_shows_the_users_own_line(script):
+    report = gdviz.check(script(loop("theta = theta - alpha * gradiant")), TINY)
+    assert not report.ok
+    assert "NameError at line 6, `theta = theta - alpha * gradiant`" in report.headline
+
+
+def test_an_endless_loop_is_stopped(script, monkeypatch):
+    monkeypatch.setattr(process, "TIME_LIMIT", 1)
+    report = gdviz.check(script(loop("while True: pass")), TINY)
+    assert not report.ok and "endless loop" in report.headline
+
+
+def test_a_file_with_nothing_to_check_says_what_is_expected(script):
+    with pytest.raises(
+        gdviz.InputError, match=r"gradient_descent\(X, y, theta, alpha, num_iters\)"
+    ):
+        gdviz.check(script("def hello(name): return name"), TINY)
+
+
+def test_one_function_can_be_picked(script):
+    path = script(FAULTY["wrong-sign"] + RIGHT["stochastic by epochs"])
+    assert gdviz.check(path, TINY, function="sgd").ok
