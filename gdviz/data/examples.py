@@ -26,7 +26,8 @@ class Recipe:
 
     def generate(self, name: str = "Synthetic data") -> Dataset:
         random = np.random.RandomState(self.seed)
-        spread = random.uniform(-1.6, 1.6, self.rows)
+        # One point in each slice of the range, so that even a few leave no wide gap.
+        spread = 3.2 * (random.permutation(self.rows) + random.random(self.rows)) / self.rows - 1.6
         x = spread + self.offset
         y = 4 + 1.5 * x + self.curvature * (spread**2 - 1) + random.normal(0, self.noise, self.rows)
         # On the right-hand side, where they tilt the line as well as lower it.
@@ -48,7 +49,7 @@ class Example:
 FIRST_EXAMPLE = "line"
 EXAMPLES = {
     "line": Example("A line", Recipe(seed=4), {"start": (-2, -1), "alpha": 0.1}),
-    "zigzag": Example("Zigzag", Recipe(offset=1.6, seed=4), {"start": (-4, 2), "alpha": 0.44}, 5),
+    "zigzag": Example("Zigzag", Recipe(offset=1.6, seed=4), {"start": (-4, 2), "alpha": 0.45}, 5),
     "narrow-valley": Example(
         "Narrow valley", Recipe(offset=6, noise=0.5, seed=4), {"start": (-4, -1)}, 60
     ),
@@ -58,10 +59,12 @@ EXAMPLES = {
         {"start": (-2, -1), "method": "sgd", "alpha": 0.03},
         30,
     ),
-    "outlier": Example("Outlier", Recipe(rows=20, noise=0.4, outliers=1, seed=7), {"scale": "none"}),
+    "outlier": Example(
+        "Outlier", Recipe(rows=20, noise=0.4, outliers=1, seed=7), {"scale": "none"}
+    ),
     "overfit": Example(
         "Overfitting",
-        Recipe(rows=20, noise=0.8, offset=0, curvature=1.5, seed=15),
+        Recipe(rows=18, noise=0.8, offset=0, curvature=1.5, seed=8),
         {"degree": 9, "validation": 0.4, "optimizer": "nesterov", "beta": 0.99},
         2000,
     ),

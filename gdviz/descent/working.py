@@ -105,7 +105,10 @@ def _theta_sections(update: Update, most: int) -> Iterator[Section]:
     if not isinstance(update.objective, Regression):
         formulas, hints = [r"g_j = \frac{\partial{J}}{\partial\theta_j}"], []
     elif settings.lam:
-        formulas = [r"d_j = \Sigma_i\,e_ix_{ij} / |B|", r"g_j = d_j + \frac{\lambda}{m} \cdot \theta_j"]
+        formulas = [
+            r"d_j = \Sigma_i\,e_ix_{ij} / |B|",
+            r"g_j = d_j + \frac{\lambda}{m} \cdot \theta_j",
+        ]
         hints = ["xᵢ₀ = 1; θ₀ is not penalised"]
     else:
         formulas, hints = [r"g_j = \Sigma_i\,e_ix_{ij} / |B|"], ["xᵢ₀ = 1"]

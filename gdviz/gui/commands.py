@@ -180,12 +180,15 @@ def _viewing(w: "Window") -> Commands:
 
     def choice(option: str, value: Any, text: str, keys: str, about: str) -> Command:
         def act() -> None:
-            c.set_view(**{option: value} | ({} if option == "cost_axis" else {"focus": ()}))
+            keeps_focus = option == "cost_axis" or value == "present"
+            c.set_view(**{option: value} | ({} if keeps_focus else {"focus": ()}))
             if option == "cost_axis":
                 c.zoom("cost", None)
 
         applies = (lambda: c.scene.regression) if value in NEEDS_DATA else None
-        return Command(text, keys, about, act, applies, lambda: getattr(c.scene.view, option) == value)
+        return Command(
+            text, keys, about, act, applies, lambda: getattr(c.scene.view, option) == value
+        )
 
     def switch(option: str, text: str, keys: str, about: str) -> Command:
         def act() -> None:

@@ -116,6 +116,7 @@ class Window(QMainWindow):
         grid.addWidget(self.status, 3, 0, 1, 2)
         grid.addWidget(self.strip, 4, 0, 1, 2)
         grid.setRowStretch(1, 1)
+        grid.setColumnStretch(1, 1)
         self.setCentralWidget(centre)
         self.strip.hide()
 

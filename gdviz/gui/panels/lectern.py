@@ -80,7 +80,7 @@ class Caption(QWidget):
 
 
 def _rule(picture: Picture) -> str:
-    update = picture.scene.coming
+    update = picture.scene.update if picture.scene.ended else picture.scene.coming
     symbol = "g" if update.settings.optimizer == "plain" else "u"
     parts = [f"θ ← θ − α·{symbol}"]
     for j in picture.scene.view.pair if picture.ready else ():

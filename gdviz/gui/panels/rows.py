@@ -104,7 +104,11 @@ class _Model(QAbstractTableModel):
         if role == _TOOLTIP:
             return number(value, 15)
         # Eight characters at most, so that no number is ever cut short.
-        return next(text for digits in range(6, 0, -1) if len(text := number(value, digits)) <= 8 or digits == 1)
+        return next(
+            text
+            for digits in range(6, 0, -1)
+            if len(text := number(value, digits)) <= 8 or digits == 1
+        )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _TOOLTIP) or orientation != Qt.Orientation.Horizontal:
@@ -183,7 +187,10 @@ class RowsPanel(Card):
     def _fit_columns(self) -> None:
         metrics, others = self.table.fontMetrics(), self.model.shape[1] - 1
         lines = metrics.horizontalAdvance(max("added", str(self.model.shape[0] * 10), key=len)) + 10
-        width = max((self.width() - 12 - lines) // max(others, 1), metrics.horizontalAdvance("−0.00000") + 10)
+        width = max(
+            (self.width() - 12 - lines) // max(others, 1),
+            metrics.horizontalAdvance("−0.00000") + 10,
+        )
         for column in range(others + 1):
             self.table.setColumnWidth(column, width if column else lines)
 

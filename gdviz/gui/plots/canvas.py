@@ -74,7 +74,9 @@ class Canvas:
 
     def pen(self, colour: str | QColor, width: float) -> None:
         """A width of 0 is a hairline, which Qt draws many times faster than any other."""
-        pen = QPen(QColor(colour), width * self.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+        pen = QPen(
+            QColor(colour), width * self.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap
+        )
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -226,15 +228,20 @@ class Canvas:
     def note(self, text: str) -> None:
         self.text((self.box[0][0], self.box[1][0]), text, self.theme.quiet)
 
-    def legend(self, keys: Sequence[Key], right: bool = False, low: bool = False) -> None:
+    def legend(self, keys: Sequence[Key], avoid: Any, corners: str = "↖↗↘↙") -> None:
+        """In the first of the corners that covers the fewest of some points."""
         metrics, unit = self._metrics(), self.scale
         row = metrics.height() + 1
         if not keys or row * len(keys) > 0.62 * self.height:
             return
         width = max(metrics.horizontalAdvance(text) for *_, text in keys) + 34 * unit
-        left = self.width - width - 5 if right else 5
-        top = self.height - row * len(keys) - 9 if low else 5
-        self._backing(QRectF(left, top, width, row * len(keys) + 4))
+        size, marks = np.array([width, row * len(keys) + 4]), self.pixels(np.reshape(avoid, (-1, 2)))
+        far = (self.width, self.height) - size - 5
+        places = [np.where((corner in "↗↘", corner in "↘↙"), far, 5) for corner in corners]
+        left, top = min(
+            places, key=lambda at: ((marks > at - 6) & (marks < at + size + 6)).all(axis=1).sum()
+        )
+        self._backing(QRectF(left, top, *size))
         for index, (shape, colour, text) in enumerate(keys):
             y = top + 2 + (index + 0.5) * row
             ends = self.points([(left + 5 * unit, y), (left + 23 * unit, y)])

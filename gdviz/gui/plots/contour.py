@@ -16,6 +16,7 @@ from gdviz.kinds import Box, Floats
 from gdviz.text import count, number, subscript, theta_name
 
 _DOTTED_STEPS = 120
+_OBVIOUS = ("start", "now", "minimum", "next step")  # Left out of a small plot's legend.
 
 
 class ContourPlot(ThetaPlot):
@@ -39,10 +40,8 @@ class ContourPlot(ThetaPlot):
         if self.hover is not None:
             cost = float(self.plane.cost(self.hover))
             where = (f"{n} {number(v, 4, True)}" for n, v in zip(names, self.hover, strict=True))
-            return (
-                "",
-                f"{'  '.join(where)}  J {'undefined' if math.isnan(cost) else number(cost, 4, True)}",
-            )
+            height = "undefined" if math.isnan(cost) else number(cost, 4, True)
+            return "", f"{'  '.join(where)}  J {height}"
         if self.picture.scene.run.objective.size > 2:
             return "Contour", f"the lowest J reachable for each {names[0]}, {names[1]}"
         return "Contour", ""
@@ -80,9 +79,9 @@ class ContourPlot(ThetaPlot):
             and ("ridge" in scene.view.overlays or scene.coming.settings.lam)
         ):
             keys += overlays.draw_ridge_path(canvas, self.picture.ridge, self.pair)
+        self._draw_paths(canvas)
         for minimum in minima[:40]:
             canvas.mark(minimum, "star", theme.ink)
-        self._draw_paths(canvas)
         if self.picture.ready and not scene.ended:
             if "fan" in scene.view.overlays and scene.regression:
                 keys += overlays.draw_fan(canvas, scene.coming, scene.regression, self.pair)
@@ -91,10 +90,10 @@ class ContourPlot(ThetaPlot):
             canvas.arrows(scene.update.before.theta[self.pair], now, theme.accent, 3, 10)
         canvas.mark(start, "hollow", theme.accent, 6)
         canvas.mark(now, "dot", theme.accent, 5.5 if scene.cursor.step else 3.5)
-        if canvas.height > 260 * self.scaling:
-            # The corner across from the start is the least likely to hold any of the path.
-            right, high = start < np.mean(self.box, axis=1)
-            canvas.legend(keys, right=bool(right), low=not high)
+        roomy = canvas.height > 300 * self.scaling
+        if roomy or canvas.width > 320 * self.scaling:
+            wanted = keys if roomy else [key for key in keys if key[2] not in _OBVIOUS]
+            canvas.legend(wanted, np.vstack([start, minima]), "↗↖↘")
 
     def _draw_paths(self, canvas: Canvas) -> None:
         hidden = 0

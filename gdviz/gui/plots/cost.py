@@ -1,6 +1,7 @@
 """J against steps, epochs or rows processed."""
 
 from dataclasses import fields
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -72,6 +73,8 @@ class CostPlot(Plot):
 
         lowest, start = self._lowest(), scene.run.start.cost
         costs = np.concatenate([strand.sample.costs for strand in strands])
+        if scene.regression and scene.regression.validation:
+            costs = np.r_[costs, scene.regression.validation.cost(strands[-1].thetas)]
         low = min(costs.min(), np.inf if lowest is None else lowest)
         if scene.view.log_cost:
             top = max(costs.max(), 1e-300)
@@ -125,7 +128,7 @@ class CostPlot(Plot):
         scene, run = self.picture.scene, self.picture.scene.run
         free_until = np.inf
         recent = run.stretches[-200:]
-        for before, after in reversed(list(zip(recent, recent[1:], strict=False))):
+        for before, after in reversed(list(pairwise(recent))):
             at = scene.progress(run, run.history.state(run.history.index_at(after.step)))
             pixel = canvas.pixels((at, 0))[0]
             if pixel < free_until and (label := _what_changed(before, after)):
@@ -141,11 +144,12 @@ class CostPlot(Plot):
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)
         self._draw_changes(canvas)
+        busy = np.empty((0, 2))
         if scene.regression and scene.regression.validation:
             main = self.picture.strands[-1]
             held_out = self._height(scene.regression.validation.cost(main.thetas))
             points = np.column_stack([self._along(scene.run, main.sample), held_out])
-            canvas.line(points, theme.spark, 2)
+            canvas.line(busy := points, theme.spark, 2)
             canvas.mark(points[-1], "hollow", theme.spark, 4)
             keys = [
                 *(keys or [("line", theme.accent, "training")]),
@@ -154,14 +158,11 @@ class CostPlot(Plot):
         for strand in self.picture.strands:
             self._draw_curve(canvas, strand)
         if lowest is not None:
-            keys.append(
-                (
-                    "dashes",
-                    theme.ink,
-                    f"lowest J, {number(lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0, 4)}",
-                )
-            )
-        canvas.legend(keys, right=True)
+            shown = (
+                lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0
+            )  # Not rounding's dust.
+            keys.append(("dashes", theme.ink, f"lowest J, {number(shown, 4)}"))
+        canvas.legend(keys, busy, "↗↖")
 
     def clicked_at(self, point: Floats) -> None:
         scene = self.picture.scene

@@ -52,8 +52,9 @@ class FitPlot(Plot):
             across = padded(x.min(), x.max())
             start = self.model.predict(self.picture.scene.run.start.theta, np.array([across]).T)
             reach = up[1] - up[0]
-            if 0 < up[0] - start.max() + 0.06 * reach < reach:
-                up = float(start.max()) - 0.08 * reach, up[1]
+            level = float(np.clip(np.mean(up), start.min(), start.max()) + start.mean()) / 2
+            if up[0] - reach < level < up[1] + reach:
+                up = min(up[0], level - 0.1 * reach), max(up[1], level + 0.1 * reach)
             return across, up
 
         return self.held((data.x_names, data.y_name), whole)
@@ -152,7 +153,7 @@ class FitPlot(Plot):
                 *self.run_keys()[: 1 if len(scene.rivals) > 2 else None],
                 ("dashes", theme.ink, "best fit"),
             ]
-            rising = best[-1, 1] >= best[0, 1]
+            busy = self._places(slice(None, None, model.dataset.rows // 300 + 1))
         else:
             canvas.line(np.array([self.box[0]] * 2).T, theme.ink, 1.3, dashed=True)
             share = _MOST_MOVING_DOTS / model.dataset.rows
@@ -160,7 +161,7 @@ class FitPlot(Plot):
                 canvas,
                 *(_spread(r, int(len(r) * share) + 1) for r in (model.training, model.held_out)),
             )
-            keys, rising = [("dashes", theme.ink, "perfect prediction")], True
+            keys, busy = [("dashes", theme.ink, "perfect prediction")], np.empty((0, 2))
             if share < 1:
                 canvas.note(f"A sample of the {model.dataset.rows:,} rows")
         keys += self._draw_batch(canvas) if self.picture.ready else []
@@ -170,7 +171,7 @@ class FitPlot(Plot):
             canvas.mark(self._places(np.array([selected]))[0], "ring", theme.ink, 8)
         if self.picture.editing:
             canvas.note("Click to add, drag to move, right-click to delete")
-        canvas.legend(keys, right=not rising)
+        canvas.legend(keys, busy)
 
     def _draw_runs(self, canvas: Canvas) -> None:
         data = self.model.dataset
@@ -179,9 +180,9 @@ class FitPlot(Plot):
             canvas.line(before, self.theme.faded(self.theme.accent, 0.4), 1.6)
         for strand in self.picture.strands:
             model = strand.run.objective
-            if isinstance(model, Regression) and model.dataset.x_names == data.x_names:
-                if strand.role != "future":
-                    canvas.line(self._curve(model, strand.tip.theta), *self.stroke(strand))
+            comparable = isinstance(model, Regression) and model.dataset.x_names == data.x_names
+            if isinstance(model, Regression) and comparable and strand.role != "future":
+                canvas.line(self._curve(model, strand.tip.theta), *self.stroke(strand))
 
     def _draw_batch(self, canvas: Canvas) -> list[Key]:
         update, phase, spark = self.picture.scene.update, self.picture.phase, self.theme.spark

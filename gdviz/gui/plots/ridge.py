@@ -36,11 +36,19 @@ class RidgePlot(Plot):
         # The grid and ticks are redone when these change.
         return "λ", "cost   ·   slopes" if self.picture.ridge else ""
 
+    def _unit(self) -> float:
+        assert self.picture.ridge
+        return float(np.median(np.abs(self.picture.ridge.optima[:, 1:]).max(axis=1))) or 1.0
+
+    def _squeezed(self, slopes: Floats | float) -> Floats:
+        """An overfitted slope can be thousands of times the rest, so large ones go by their log."""
+        return np.arcsinh(np.asarray(slopes) / self._unit())
+
     def _spans(self) -> tuple[Span, Span]:
         """Of the slopes, and of the costs' logarithms."""
         ridge = self.picture.ridge
         assert ridge
-        slopes = np.r_[ridge.optima[:, 1:].ravel(), 0]
+        slopes = self._squeezed(np.r_[ridge.optima[:, 1:].ravel(), 0])
         costs = np.r_[ridge.training, [] if ridge.validation is None else ridge.validation]
         logs = np.log10(np.maximum(costs, 1e-9 * costs.max() or 1))
         return padded(slopes.min(), slopes.max(), 0), padded(logs.min(), logs.max(), 0)
@@ -51,9 +59,13 @@ class RidgePlot(Plot):
         if not self.picture.ridge:
             return []
         slopes, costs = self._spans()
-        upper = [
-            (np.interp(v, slopes, _SLOPES), text) for v, text in ticks.linear(slopes, room / 2)
-        ]
+        ends = np.array([0.8 * slopes[0], 0, 0.8 * slopes[1]])
+        values = {
+            rounded(v, 1)
+            for v, at in zip(self._unit() * np.sinh(ends), ends, strict=True)
+            if not 0 < abs(at) < 0.2 * np.ptp(slopes)
+        }
+        upper = [(np.interp(self._squeezed(v), slopes, _SLOPES), number(v)) for v in values]
         lower = [
             (np.interp(v, costs, _COSTS), text) for v, text in ticks.logarithmic(costs, room / 2)
         ]
@@ -67,7 +79,7 @@ class RidgePlot(Plot):
         along, (slopes, costs) = np.log10(ridge.lams), self._spans()
         canvas.across(0.51, theme.rule, 1, dashed=False)
         for j, values in enumerate(ridge.optima.T[1:], 1):
-            points = np.column_stack([along, np.interp(values, slopes, _SLOPES)])
+            points = np.column_stack([along, np.interp(self._squeezed(values), slopes, _SLOPES)])
             canvas.line(points, theme.run(j), 1.6 if ridge.optima.shape[1] < 17 else 0)
         keys: list[Key] = []
         for name, colour, curve in [
@@ -84,7 +96,7 @@ class RidgePlot(Plot):
             keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
         if lam := self.picture.scene.coming.settings.lam:
             canvas.upright(np.log10(lam), theme.ink, 1.2)
-        canvas.legend(keys, right=True)
+        canvas.legend(keys, (), "↗")
 
     def clicked_at(self, point: Floats) -> None:
         self.chosen.emit({"lam": rounded(10 ** np.clip(point[0], -300, 300))})

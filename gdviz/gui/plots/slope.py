@@ -79,5 +79,13 @@ class SlopePlot(Plot):
             to = scene.coming.after.theta[self.j]
             canvas.arrows(here, (to, here[1]), theme.spark, 2.2)
             canvas.mark((to, self._costs(np.array([to]))[0]), "hollow", theme.spark, 3.5)
-            canvas.text((to, here[1]), f"step {number(to - here[0], 3)}", theme.spark, (-away, 1))
+            update = scene.coming
+            # Only plain batch descent steps by the slope that is drawn.
+            why = ", by this batch's own slope" if update.rows is not None else ""
+            why = (
+                why if update.settings.optimizer == "plain" else f", by {update.settings.optimizer}"
+            )
+            canvas.text(
+                (to, here[1]), f"step {number(to - here[0], 3)}{why}", theme.spark, (-away, 1)
+            )
         canvas.mark(here, "dot", theme.accent)

@@ -67,7 +67,7 @@ class SweepPlot(Plot):
         canvas.line(points, theme.accent, 2.2)
         now = np.log10(settings.alpha)
         canvas.mark((now, min(np.interp(now, *points.T), top)), "dot", theme.accent)
-        canvas.legend(keys, low=True)
+        canvas.legend(keys, points, "↙↖")
 
     def clicked_at(self, point: Floats) -> None:
         self.chosen.emit({"alpha": rounded(10 ** np.clip(point[0], -300, 300))})

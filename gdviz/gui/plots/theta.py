@@ -13,6 +13,8 @@ from gdviz.gui.plots.base import Plot, padded
 from gdviz.kinds import Box, Floats
 from gdviz.text import theta_name
 
+_FAR_AFIELD = 100  # On a landscape with no bottom, θ is not followed past this.
+
 
 class ThetaPlot(Plot):
     @property
@@ -66,9 +68,11 @@ class ThetaPlot(Plot):
         include = [start.theta[self.pair]]
         if isinstance(plane, Profile):
             include.append(plane.centre)
-        sane = scene.cursor.cost <= start.cost and np.abs(scene.cursor.theta).max() < 1e3
-        if sane or (model and scene.cursor.cost <= start.cost):
-            include.append(scene.cursor.theta[self.pair])
+        for strand, points in self.paths():
+            if points is not None and strand.role in ("main", "racing"):
+                near = np.abs(points).max(axis=1) < (np.inf if model else _FAR_AFIELD)
+                sane = points[near & (strand.sample.costs <= strand.run.start.cost)]
+                include += [sane.min(axis=0), sane.max(axis=0)] if len(sane) else []
         key = (model.scaled, model.size, scene.view.pair) if model else None
         return self.held(key, self._first_view, include)
 

@@ -1,0 +1,128 @@
+"""Each lesson is run, and what its captions say is held against what happens."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gdviz.descent.stability import alpha_limit
+from gdviz.descent.studies import basins
+from gdviz.descent.update import Update
+from gdviz.descent.verdict import verdict
+from gdviz.scene_file import read_lesson, shipped_lessons
+
+
+def played(number):
+    scenes = read_lesson(shipped_lessons()[f"lesson-{number}"].path).scenes
+    return [(scene.run.finished(), *(rival.run for rival in scene.rivals)) for scene in scenes]
+
+
+def runs(number):
+    return [main for main, *_ in played(number)]
+
+
+def share_left(run):
+    optimum = run.surface_at(0).optimum
+    return np.linalg.norm(run.head.theta - optimum) / np.linalg.norm(run.start.theta - optimum)
+
+
+def gap(run, step=None):
+    return run.surface_at(0).gap(run.at(run.head.step if step is None else step).theta)
+
+
+def never_rises(run):
+    return (np.diff(run.history.costs) <= 1e-14).all()
+
+
+@pytest.mark.parametrize("name", shipped_lessons())
+def test_every_scene_asks_before_it_answers(name):
+    for scene in read_lesson(shipped_lessons()[name].path).scenes:
+        assert scene.words.caption and "?" in scene.words.question and scene.words.answer
+        assert not scene.ended
+
+
+def test_downhill():
+    (shallow,), (deep, _), (corner,), bowl = played(1)
+    assert len(shallow.objective.minima) == 2
+    assert verdict(shallow).summary == "local minimum"
+    assert deep.head.theta == approx(deep.objective.minima[0], abs=1e-6)
+    assert corner.head.theta == approx(shallow.head.theta, abs=1e-6)
+    assert (basins(corner, ((-4.1, -3.9), (2.9, 3.1)), (0, 1)).reached == 1).all()
+    assert len(bowl) == 3
+    assert all(run.head.theta == approx(bowl[0].head.theta, abs=1e-6) for run in bowl)
+
+
+def test_the_bowl():
+    fit, rings, bowl = runs(2)
+    assert fit.head.cost == approx(fit.surface_at(0).lowest) and fit.head.cost > 0.1
+    assert rings.stop == "converged" and never_rises(bowl)
+
+
+def test_the_slope():
+    right, left, shrinking = runs(3)
+    for run, sign in ((right, 1), (left, -1)):
+        assert np.sign(Update(run, run.start).gradient[1]) == sign
+        assert np.sign(run.at(1).theta[1] - run.start.theta[1]) == -sign
+    assert (np.diff(np.abs(np.diff(shrinking.history.thetas[:, 1]))) < 0).all()
+
+
+def test_by_hand():
+    for run in runs(4):
+        _, y, predictions = run.objective.batch(run.start.theta, slice(None))
+        assert list(predictions - y) == [-2, -2, -5]
+        assert Update(run, run.start).gradient == approx([-3, -7])
+        assert run.head.theta == approx([0.3, 1.7])
+        assert (run.start.cost, run.head.cost) == approx((5.5, 1.31), abs=0.005)
+        assert run.surface_at(0).gradient(np.array([0.3, 1]))[1] != approx(-7)
+
+
+def test_alpha():
+    small, right, large, fixed = runs(5)
+    assert share_left(small) > 0.5 and share_left(right) < 1e-4
+    assert right.at(1).theta[1] > right.surface_at(0).optimum[1]
+    assert (np.diff(large.history.costs) > 0).all()
+    assert round(alpha_limit(large.surface_at(0), large.settings), 2) == 0.80
+    assert (fixed.stop, fixed.settings.schedule) == ("converged", "constant")
+
+
+def test_methods():
+    (smooth,), (noisy,), (batch, sgd, mini), (decaying,) = played(6)
+    assert smooth.objective.rows == 200 and never_rises(smooth)
+    assert verdict(noisy).summary == "bouncing"
+    assert gap(sgd, 200) < gap(mini, 10) < gap(batch, 1)
+    assert gap(mini) < gap(sgd)
+    assert gap(decaying) < 0.01 * decaying.surface_at(0).lowest
+
+
+def test_stopping():
+    early, patient = runs(7)
+    assert early.stop == "tolerance" and early.head.step <= 20 and share_left(early) > 0.9
+    assert patient.stop == "converged" and patient.head.step > 100_000
+
+
+def test_scaling():
+    raw, scaled = runs(8)
+    best = raw.surface_at(0).optimum
+    assert (raw.head.theta[0] + 4) / (best[0] + 4) < 0.1
+    assert scaled.stop == "converged" and scaled.head.step < 60
+    assert scaled.surface_at(0).condition == approx(1)
+    assert scaled.objective.in_data_units(scaled.head.theta) == approx(best, rel=1e-6)
+
+
+def test_ridge():
+    free, penalised, by_hand = runs(9)
+    held_out = free.objective.validation.cost(free.history.thetas)
+    assert held_out.min() < held_out[0] / 3 and held_out[-1] > 3 * held_out.min()
+    assert free.head.cost < free.at(1000).cost < free.at(100).cost
+    assert penalised.objective.validation.cost(penalised.head.theta) < held_out[-1] / 5
+    assert penalised.objective.fit.cost(penalised.head.theta) > free.head.cost
+    update = Update(by_hand, by_hand.start)
+    assert update.after.theta == approx([0, 0.9] - 0.1 * update.data_gradient)
+
+
+def test_momentum_and_adam():
+    plain, momentum, adam = runs(10)
+    assert share_left(plain) > 0.4 and share_left(momentum) < 0.01
+    assert momentum.settings.alpha == plain.settings.alpha and not never_rises(momentum)
+    first = Update(adam, adam.start)
+    assert first.gradient[1] / first.gradient[0] > 3
+    assert first.after.theta - adam.start.theta == approx([0.3, 0.3])
