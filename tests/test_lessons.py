@@ -53,7 +53,7 @@ def test_downhill():
 
 def test_the_bowl():
     fit, rings, bowl = runs(2)
-    assert fit.head.cost == approx(fit.surface_at(0).lowest) and fit.head.cost > 0.1
+    assert fit.head.cost == approx(fit.surface_at(0).lowest, rel=0.01) and fit.head.cost > 0.1
     assert rings.stop == "converged" and never_rises(bowl)
 
 

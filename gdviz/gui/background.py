@@ -56,7 +56,7 @@ def _prepare(run: Run) -> None:
 
 class Background(QObject):
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(controller)
         self._controller = controller
         self._keys: dict[str, Hashable] = {}
         self._shape: Hashable = None

@@ -33,14 +33,14 @@ class Controller(QObject):
     changed = Signal()
     crashed = Signal(object)
 
-    def __init__(self, scene: Scene, given: frozenset[str]) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, scene: Scene, given: frozenset[str]) -> None:
+        super().__init__(parent)
         self.scene, self.given = scene, given
         self.serial = 0  # Counts the scenes opened, each of which is framed afresh.
         self.ghost: Run | None = None
         self.selected: int | None = None  # A row of the dataset.
         self.notice: Notice | None = None
-        self.tasks = Tasks()
+        self.tasks = Tasks(self)
         self.tasks.failed.connect(self.fail)
         self.tasks.changed.connect(self.changed)
         self.playback = Playback(self)

@@ -117,5 +117,5 @@ class Picture:
             strands.append(Strand(self.ghost, root, self.ghost.head, "ghost"))
         elif scene.cursor.step < run.head.step:
             strands.append(Strand(run, scene.cursor, run.head, "future"))
-        label = short_label(run, compared) or ("gdviz" if self.report else "now")
+        label = short_label(run, compared) or ("now" if self.report is None else "gdviz")
         return [*strands, Strand(run, run.start, scene.cursor, "main", 0, label)]

@@ -19,11 +19,11 @@ _QUICK_STEPS = 1_000
 
 class Playback(QObject):
     def __init__(self, controller: "Controller") -> None:
-        super().__init__()
+        super().__init__(controller)
         self._controller = controller
         self._job: Job | None = None
         self.playing = False
-        self.worker = Worker()
+        self.worker = Worker(self)
         self.worker.stepped.connect(self._record)
         self.worker.failed.connect(self._fail)
         self.worker.start()

@@ -122,7 +122,7 @@ class Stage(QWidget):
         self._controller.changed.emit()
 
     def present(self, picture: Picture, theme: Theme, scale: float, tables_too: bool) -> None:
-        places = arrange(picture.scene, self.rect(), bool(picture.report))
+        places = arrange(picture.scene, self.rect(), picture.report is not None)
         for name in set(self.shown) - set(places):
             self.parts[name].hide()
         parts = {name: self.part(name) for name in places}

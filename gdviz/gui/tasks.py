@@ -34,8 +34,8 @@ class Tasks(QObject):
     changed = Signal()
     _finished = Signal(object, object, object)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self._pool = ThreadPoolExecutor(8, "gdviz")
         self._running: dict[str, Task] = {}
         self._waiting: dict[str, Task] = {}

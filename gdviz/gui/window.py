@@ -60,7 +60,7 @@ class Window(QMainWindow):
     def __init__(self, opened: Opened, memory: QSettings) -> None:
         super().__init__()
         self.memory = memory
-        self.controller = Controller(opened.scene, opened.given)
+        self.controller = Controller(self, opened.scene, opened.given)
         self.edits = PointEdits(self.controller)
         self.documents = Documents(self, self.controller, self.edits, memory)
         self.background = Background(self.controller)

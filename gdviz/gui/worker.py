@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from PySide6.QtCore import QThread, Signal
+from PySide6.QtCore import QObject, QThread, Signal
 
 from gdviz.descent.breakpoints import Breakpoints
 from gdviz.descent.history import State
@@ -39,8 +39,8 @@ class Worker(QThread):
     stepped = Signal(object)
     failed = Signal(object)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self._wake = threading.Condition()
         self._job: Job | None = None
         self._in_flight = 0

@@ -83,7 +83,7 @@ def _rule(picture: Picture) -> str:
     update = picture.scene.update if picture.scene.ended else picture.scene.coming
     symbol = "g" if update.settings.optimizer == "plain" else "u"
     parts = [f"θ ← θ − α·{symbol}"]
-    for j in picture.scene.view.pair if picture.ready else ():
+    for j in picture.scene.view.pair if picture.ready and picture.scene.view.phase is None else ():
         values = update.before.theta[j], update.direction[j], update.after.theta[j]
         old, direction, new = (number(value, 3, steady=True) for value in values)
         parts.append(f"{theta_name(j)} ← {old} − {number(update.alpha, 3)} × ({direction}) = {new}")

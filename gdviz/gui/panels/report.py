@@ -16,7 +16,7 @@ class ReportPanel(Card):
 
     def present(self, picture: Picture, theme: Theme, scale: float) -> None:
         super().present(picture, theme, scale)
-        if report := picture.report:
+        if (report := picture.report) is not None:
             self.title.display(f"Check of {report.name}")
             text = "\n\n".join(report.paragraphs())
             if text != self.text.toPlainText():

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from gdviz.descent.update import MOVE
 from gdviz.descent.working import Equation, Section, heading, is_sign, working
 from gdviz.gui.panels.card import Card
 from gdviz.gui.picture import Picture
@@ -162,11 +163,14 @@ class WorkingPanel(Card):
         spare_rows = int((self.height() / scale - 560) / (2 * _NUMBERS))
         rows = 3 if update.size <= 3 else min(max(2 + spare_rows, 2), 6)
         page.sections = working(update, rows, 4)
-        if picture.report and update.step == picture.report.first_wrong_step:
+        if picture.report is not None and update.step == picture.report.first_wrong_step:
             page.sections[-1:] = picture.report.comparison()
+        if presenting:  # Nobody can scroll from the back row, and nobody should read ahead.
+            reached = MOVE if scene.view.phase is None else scene.view.phase
+            page.sections = [section for section in page.sections if section.phase <= reached][-3:]
         heights = list(map(_height, page.sections))
-        if presenting:  # Nobody can scroll from the back row.
-            scale = min((self.area.height() - 4) / sum(heights), self.width() / 400)
+        if presenting:
+            scale = min((self.area.height() - 4) / max(sum(heights), 330), self.width() / 330)
         page.theme, page.scaling, page.walking = theme, scale, scene.view.phase is not None
         page.setMinimumHeight(int(sum(heights) * scale))
         if page.phase != picture.phase and picture.phase is not None:

@@ -112,7 +112,9 @@ class Plot(pg.PlotWidget):
         self.switch_row.setContentsMargins(0, 0, 0, 0)
         self.switch_row.setSpacing(4)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAcceptDrops(False)  # So that a dropped file reaches the window.
         self.plotItem.hideButtons()
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # pyqtgraph leaves it an orphan.
         self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
         self.view.sigResized.connect(self._resized)
         self.scene().sigMouseMoved.connect(self._hovered)

@@ -109,6 +109,7 @@ class ContourPlot(ThetaPlot):
                 apart = np.hypot(*np.diff(canvas.pixels(early), axis=0).T) > 7 * self.scaling
                 canvas.dots(early[1:][apart], colour, width + 0.4)
             elif strand.label and strand.role != "faded":
+                canvas.mark(points[0], "hollow", colour, 4.5)
                 canvas.mark(points[-1], "dot", colour, 4.5)
         if hidden:
             canvas.note(f"{count(hidden, 'run')} of another model or other data not shown")

@@ -52,9 +52,9 @@ class FitPlot(Plot):
             across = padded(x.min(), x.max())
             start = self.model.predict(self.picture.scene.run.start.theta, np.array([across]).T)
             reach = up[1] - up[0]
-            level = float(np.clip(np.mean(up), start.min(), start.max()) + start.mean()) / 2
-            if up[0] - reach < level < up[1] + reach:
-                up = min(up[0], level - 0.1 * reach), max(up[1], level + 0.1 * reach)
+            near = [at for at in np.linspace(*start, 3) if up[0] - reach < at < up[1] + reach]
+            levels = [at + side * 0.05 * reach for at in near for side in (-1, 1)]
+            up = min([up[0], *levels]), max([up[1], *levels])
             return across, up
 
         return self.held((data.x_names, data.y_name), whole)

@@ -201,9 +201,8 @@ class SurfacePlot(ThetaPlot):
             if points is not None:
                 path, (colour, width) = on_surface(points), self.stroke(strand)
                 canvas.line(path, colour, width)
-                if strand.role == "main":
-                    canvas.mark(path[0], "hollow", colour)
                 if strand.label and strand.role != "faded":
+                    canvas.mark(path[0], "hollow", colour)
                     canvas.mark(path[-1], "dot", colour, 6)
 
     def grab_at(self, point: Floats) -> Drag | None:

@@ -1,0 +1,174 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from reference import HARD_DATA
+
+import gdviz
+from gdviz.data.table import Table
+from gdviz.opening import Request
+from gdviz.scene import EXTRAS, FLAT_OUT, OVERLAYS
+
+
+@pytest.mark.parametrize("method", ["batch", "sgd", "minibatch"])
+def test_stepping_playing_and_headless_agree_bit_for_bit(launch, method):
+    settings = {"method": method, "steps": 40, "alpha": 0.05}
+    app, headless = launch("line", **settings), gdviz.fit("line", **settings).run.head.values
+    app.press(*["Right"] * 40)
+    assert np.array_equal(app.scene.cursor.values, headless)
+    for speed in (300, FLAT_OUT):
+        app.press("R")
+        assert app.step == 0
+        app.controller.set_view(speed=speed)
+        app.click(app.window.menus.play)
+        assert np.array_equal(app.scene.cursor.values, headless)
+
+
+def test_the_worker_signals_every_step_at_a_watchable_speed(launch):
+    app, steps = launch("line", steps=12), []
+    app.controller.playback.worker.stepped.connect(lambda stepped: steps.append(stepped.state.step))
+    app.controller.set_view(speed=60)
+    app.press("Space")
+    assert steps == list(range(1, 13))
+
+
+def test_pause_holds_even_flat_out_and_late_signals_are_dropped(launch):
+    app = launch("line", tol=0, steps=10**11)
+    app.controller.set_view(speed=FLAT_OUT)
+    app.press("Space", wait=False)
+    app.until(lambda: app.step > 10**6)
+    app.press("Space", wait=False)
+    paused = app.step
+    app.press("Right")
+    assert app.step == paused + 1
+
+
+def test_closing_in_mid_run_stops_the_thread(launch):
+    app = launch("line", tol=0, steps=10**11)
+    app.press("End", wait=False)
+    app.until(lambda: app.step > 0)
+    assert app.window.close()
+    assert app.controller.playback.worker.isFinished()
+
+
+def test_an_epoch_step_goes_to_the_end_of_the_pass(launch):
+    app = launch("line", batch_size=25)
+    app.press("Right")
+    app.press("Shift+Right")
+    assert (app.step, app.scene.cursor.epoch) == (3, 1)
+
+
+def test_settings_change_in_mid_run_without_a_restart(app):
+    app.press(*["Right"] * 5)
+    theta = app.scene.cursor.theta
+    app.set("alpha", "0.03")
+    app.set("lam", "2")
+    app.click(app.window.settings_panel.fields["method"].buttons["sgd"])
+    assert app.step == 5 and np.array_equal(app.scene.cursor.theta, theta)
+    app.press("Right")
+    before, after = (app.scene.run.settings_at(step) for step in (4, 5))
+    assert (before.alpha, after.alpha, after.lam, after.method) == (0.1, 0.03, 2, "sgd")
+    assert app.scene.update.size == 1
+
+
+@pytest.mark.parametrize("name, text", [("alpha", "-1"), ("alpha", "nan"), ("start", "1,2,3"), ("steps", "many")])
+def test_a_bad_setting_is_explained_and_changes_nothing(app, name, text):
+    app.press("Right")
+    before, shown = app.scene.run, app.window.settings_panel.fields[name].text()
+    app.set(name, text)
+    assert app.scene.run is before and app.window.settings_panel.fields[name].text() == shown
+    assert "must be" in app.status or "needs 2" in app.status
+
+
+def test_standardising_suggests_an_alpha_and_keeps_the_starting_line(launch):
+    app = launch("narrow-valley")
+    QTest.keyClick(app.window.data_panel.standardise, Qt.Key.Key_Space)
+    app.settle()
+    run = app.scene.run
+    assert (run.settings.scale, run.settings.alpha) == ("standard", 0.1) and "0.1" in app.status
+    assert run.objective.in_data_units(run.start.theta) == pytest.approx([-4, -1])
+
+
+def test_divergence_leaves_the_plots_in_place_and_one_click_cures_it(app):
+    boxes = [app.part(name).box for name in ("fit", "contour")]
+    app.set("alpha", "5")
+    app.controller.set_view(speed=FLAT_OUT)
+    app.press("Space")
+    assert app.status.startswith("Diverged") and "limit" in app.status
+    assert [app.part(name).box for name in ("fit", "contour")] == boxes
+    app.click(app.window.status.button)
+    assert app.status.startswith("At the minimum")
+
+
+def test_a_click_on_the_contour_sets_the_start(app):
+    app.click_plot("contour", (6, 4))
+    assert app.scene.run.start.theta == pytest.approx([6, 4], abs=0.05)
+
+
+def turn_wheel(widget, position):
+    at, no = QPointF(position), Qt.KeyboardModifier.NoModifier
+    event = QWheelEvent(at, widget.mapToGlobal(at), QPoint(), QPoint(0, 240), Qt.MouseButton.NoButton, no, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(widget, event)
+
+
+def test_the_users_zoom_holds_until_a_double_click(app):
+    plot, home, at = app.part("contour"), app.part("contour").box, app.pixel("contour", (4, 1.5))
+    turn_wheel(plot.viewport(), at)
+    zoomed = plot.box
+    app.press("Right", "Right")
+    assert plot.box == zoomed != home
+    QTest.mouseDClick(app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=plot.mapTo(app.window, at))
+    app.settle()
+    assert plot.box == home and app.step == 2
+
+
+def test_the_wheel_leaves_an_unfocused_control_alone(app):
+    turn_wheel(app.window.settings_panel.sliders["alpha"], QPoint(5, 5))
+    assert app.scene.run.settings.alpha == 0.1
+
+
+def test_equal_axes_have_one_scale(app):
+    app.press("A")
+    plot = app.part("contour")
+    width, height = np.ptp(plot.box, axis=1)
+    assert width / plot.view.width() == pytest.approx(height / plot.view.height())
+
+
+def test_every_command_has_a_menu_entry_and_keys_of_its_own(app):
+    menus = app.window.menus
+    listed = {action for menu in menus.menus.values() for action in menu.actions()}
+    keys = [key.toString() for action in menus.actions.values() for key in action.shortcuts()]
+    assert all(action in listed and action.shortcuts() for action in menus.actions.values())
+    assert len(set(keys)) == len(keys) and all(keys)
+
+
+def test_an_unexpected_error_is_shown_and_the_run_survives(app, monkeypatch):
+    app.press("Right")
+    app.controller.crashed.disconnect(app.crashes.append)
+    monkeypatch.setattr(type(app.scene.run), "played", lambda *_: 1 / 0)
+    app.press("Right")
+    assert "ZeroDivisionError" in app.window.crash_dialog.details.toPlainText()
+    monkeypatch.undo()
+    app.activate()
+    app.press("Right")
+    assert app.step == 2
+
+
+@pytest.mark.parametrize("name", HARD_DATA)
+def test_hard_numbers_draw_in_every_view(app, name):
+    table = Table.from_dataset(HARD_DATA[name])
+    for asked in ({"steps": 300}, {"alpha": 1e6, "lam": 1, "method": "sgd"}):
+        app.window.documents.open(Request(table=table, asked=asked))
+        app.settle()
+        app.controller.set_view(overlays=tuple(OVERLAYS))
+        app.press("Right", "End", "End")
+        assert app.scene.ended and np.isfinite(app.scene.cursor.values).all()
+        for index, extra in enumerate(EXTRAS):
+            layout = ("explore", "debug")[index % 2]
+            app.controller.set_view(extra=extra, layout=layout, log_cost=index > 2, surface_3d=index == 4)
+            app.settle()
+            app.controller.playback.seek(index % 3)
+            app.paint()
+            assert np.isfinite(app.part("cost").box).all() and "nan" not in app.status

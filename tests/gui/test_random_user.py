@@ -1,0 +1,126 @@
+"""A seeded random user. Set GDVIZ_ACTIONS for a long run, and GDVIZ_SEED for another one."""
+
+import gc
+import os
+import random
+import resource
+
+import numpy as np
+from driver import LEFT, RIGHT
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+from reference import HARD_DATA, synthetic
+
+from gdviz.data.examples import EXAMPLES
+from gdviz.data.table import Table
+from gdviz.descent.landscape import LANDSCAPES
+from gdviz.gui.controls import Choice, Entry, Slider
+from gdviz.gui.export.order import Order
+from gdviz.gui.plots.base import Plot
+from gdviz.opening import Request
+from gdviz.scene_file import shipped_lessons
+
+ACTIONS = int(os.environ.get("GDVIZ_ACTIONS", "600"))
+ACTIONS_PER_WINDOW = 5_000
+TYPED = ["0", "1", "3", "0.05", "1e-9", "1e6", "-2", "0.999", "250000", "1, 2", "ones", "", "nan", "x^2+y", "1e59"]
+WAITS_FOR_A_HUMAN = {"quit", "formula", "trace", "check"}
+
+
+class RandomUser:
+    def __init__(self, app, chance, folder, answers):
+        self.app, self.window, self.chance = app, app.window, chance
+        self.folder, self.answers = folder, answers
+
+    def act(self):
+        weights = {
+            self.command: 40, self.transport: 16, self.mouse: 14, self.control: 16,
+            self.load: 3, self.wait: 6, self.resize: 1, self.export: 0.3, self.save: 0.5,
+        }  # fmt: skip
+        self.chance.choices(list(weights), list(weights.values()))[0]()
+        self.app.paint()
+        for dialog in self.window.findChildren(QDialog):
+            if dialog.isVisible() and self.chance.random() < 0.7:
+                dialog.close()
+        if self.app.crashes:
+            raise self.app.crashes[0]
+
+    def command(self):
+        name = self.chance.choice(sorted(self.window.menus.actions.keys() - WAITS_FOR_A_HUMAN))
+        self.window.menus.actions[name].trigger()
+
+    def transport(self):
+        self.window.activateWindow()
+        self.app.press(self.chance.choice(["Space", "Right", "Left", "End", ".", "]", "Esc"]), wait=False)
+
+    def somewhere(self, widget):
+        return QPoint(*(self.chance.randrange(max(side, 1)) for side in widget.size().toTuple()))
+
+    def mouse(self):
+        part = self.window.stage.parts[self.chance.choice(self.window.stage.shown)]
+        if not isinstance(part, Plot):
+            return
+        surface, kind = part.viewport(), self.chance.random()
+        if kind < 0.4:
+            self.app.drag(surface, self.somewhere(surface), self.somewhere(surface), 2)
+        elif kind < 0.8:
+            QTest.mouseClick(surface, self.chance.choice([LEFT, LEFT, RIGHT]), pos=self.somewhere(surface))
+        elif part.key != "surface":
+            part.view.scaleBy([10 ** self.chance.uniform(-6, 3)] * 2)
+            part.view.sigRangeChangedManually.emit([True, True])
+
+    def control(self):
+        for fold in self.window.settings_panel.folds.values():
+            fold.handle.setChecked(True)
+        controls = [c for kind in (Entry, Slider, Choice) for c in self.window.findChildren(kind)]
+        control = self.chance.choice([c for c in controls if c.isVisible()] or [None])
+        if isinstance(control, Entry):
+            self.app.type(control, self.chance.choice(TYPED), wait=False)
+        elif isinstance(control, Slider):
+            self.app.drag(control, self.somewhere(control), self.somewhere(control), 2)
+        elif control and control.count():
+            control.activated.emit(self.chance.randrange(control.count()))
+
+    def load(self):
+        names = [*EXAMPLES, *LANDSCAPES, *shipped_lessons(), self.folder / "scene.gdviz"]
+        tables = [*HARD_DATA.values(), synthetic(30_000), synthetic(200, 4)]
+        request = Request(self.chance.choice(names))
+        if self.chance.random() < 0.4:
+            request = Request(table=Table.from_dataset(self.chance.choice(tables)))
+        self.window.documents.open(request)
+
+    def wait(self):
+        QTest.qWait(self.chance.choice([2, 20]))
+
+    def resize(self):
+        self.window.resize(self.chance.randrange(700, 1300), self.chance.randrange(400, 760))
+
+    def export(self):
+        name = self.chance.choice(["a.png", "a.svg", "a.pdf", "a.gif"])
+        self.window.exporter.save(Order(size=(400, 300)), self.folder / name)
+
+    def save(self):
+        if self.app.scene.run.head.step < 10**7:
+            self.answers.path = self.folder / "scene.gdviz"
+            self.window.documents.save_scene()
+            self.answers.path = ""
+
+
+def test_a_random_user_meets_no_error(launch, answers, tmp_path):
+    chance = random.Random(int(os.environ.get("GDVIZ_SEED", "0")))
+    answers.button = QMessageBox.StandardButton.Discard
+    peaks, widgets = [], len(QApplication.allWidgets())
+    for done in range(0, ACTIONS, ACTIONS_PER_WINDOW):
+        app = launch()
+        user = RandomUser(app, chance, tmp_path, answers)
+        for _ in range(min(ACTIONS_PER_WINDOW, ACTIONS - done)):
+            user.act()
+        assert np.isfinite(app.scene.cursor.values).all()
+        app.controller.playback.play()
+        assert app.window.close()
+        app.close()
+        gc.collect()
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+        print(f"Peak memory {peaks[-1]} MB, {len(QApplication.allWidgets())} widgets", flush=True)
+    assert len(QApplication.allWidgets()) <= widgets
+    assert peaks[-1] < 1.5 * peaks[len(peaks) // 4]
