@@ -1,0 +1,83 @@
+"""Whole processes, from their start to a picture, a step or an answer."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import data, seconds, side_by_side, within
+from benchmarks.desk import paint, wait, window_on
+from gdviz.data.read import read_table
+from gdviz.opening import Request
+
+# Each ends the process as soon as its plots have painted, or its run has stepped.
+BASELINE = """
+import os, pandas, pyqtgraph as pg
+class Plot(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        print(flush=True); os._exit(0)
+app = pg.mkQApp(); plot = Plot(); plot.resize(1360, 800); plot.show(); app.exec()
+"""
+OURS = """
+import os, sys, gdviz.cli
+from gdviz.gui.plots.base import Plot
+painted, paint = set(), Plot.paintEvent
+def watch(plot, event):
+    paint(plot, event)
+    if plot.picture.scene.cursor.step >= ("--play" in sys.argv):
+        painted.add(plot)
+    if len(painted) == 3:
+        print(flush=True); os._exit(0)
+Plot.paintEvent = watch
+gdviz.cli.main()
+"""
+
+
+def process(*arguments, cold=False):
+    def measure():
+        with tempfile.TemporaryDirectory() as folder:
+            environment = os.environ | {"XDG_CONFIG_HOME": folder} | ({"NUMBA_CACHE_DIR": folder} if cold else {})
+            started = time.perf_counter()
+            subprocess.run([sys.executable, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
+            return time.perf_counter() - started
+
+    return measure
+
+
+def write_csv(path, rows):
+    x, y = data(rows)
+    pd.DataFrame({"x": x[:, 0], "y": y}).to_csv(path, index=False, float_format="%.6f")
+    return path
+
+
+def open_to_picture(window, path):
+    serial = window.controller.serial
+    window.documents.open(Request(path))
+    wait(lambda: window.controller.serial != serial)
+    paint(window)
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = write_csv(Path(folder, "small.csv"), 100), write_csv(Path(folder, "large.csv"), 10**6)
+        ours = {
+            ("Launch to first picture, nothing compiled", 1.25): process("-c", OURS, cold=True),
+            ("Launch to first picture, with a file", 1.25): process("-c", OURS, small),
+            ("Launch to first step", 2): process("-c", OURS, "--play"),
+            ("`gdviz fit` on a small file", 2): process("-m", "gdviz", "fit", small),
+            ("The very first launch, to first step", 5): process("-c", OURS, "--play", cold=True),
+        }
+        baseline, *times = side_by_side(process("-c", BASELINE), *ours.values())
+        for (what, target), took in zip(ours, times, strict=True):
+            yield within(f"{what}, against an empty pyqtgraph plot", took, baseline, target)
+
+        with window_on() as window:
+            actions = lambda: pd.read_csv(large), lambda: read_table(large), lambda: open_to_picture(window, large)
+            bare, read, opened = side_by_side(*(lambda a=a: seconds(a) for a in actions), rounds=9)
+        yield within("Reading a million-row CSV, against `pandas.read_csv`", read, bare, 1.5)
+        yield within("The same file, from Open to first picture", opened, bare, 3)
