@@ -47,8 +47,10 @@ def show(
     data: Any = None, *, play: bool = False, speed: float | str | None = None, **settings: Any
 ) -> None:
     """Open the window, and return when it is closed."""
-    from gdviz.gui.app import launch
-    from gdviz.opening import Request
+    from gdviz.opening import Request, first_scene
     from gdviz.scene import checked_speed
 
-    launch(Request.of(data, **settings), play, checked_speed(speed))
+    pace, (opened, later) = checked_speed(speed), first_scene(Request.of(data, **settings))
+    from gdviz.gui.app import launch  # Last, as every import after Qt's is slower.
+
+    launch(opened, later, play, pace)

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from gdviz.data.doubt import DoubtError
 from gdviz.data.examples import EXAMPLES, FIRST_EXAMPLE
 from gdviz.data.options import ReadOptions
 from gdviz.data.table import Table
@@ -18,6 +20,7 @@ from gdviz.scene import Lesson, Scene, View
 from gdviz.scene_file import SUFFIX, read_lesson, shipped_lessons
 
 READ_OPTIONS = tuple(option.name for option in fields(ReadOptions))
+_OPENED_FIRST = 5_000_000  # Bytes. A larger file loads behind the window, with its progress.
 
 
 class BuiltIn(str):
@@ -97,17 +100,19 @@ def _over(preset: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]
 
 
 def read_source(request: Request, progress: Progress = no_progress) -> Table:
-    from gdviz.data import read  # It imports pandas, which an example does not need.
+    from gdviz.data import read  # An example opens sooner without the readers.
 
     data = request.data
     if request.path:
         return read.read_table(request.path, request.options, progress)
     if isinstance(data, Pasted):
         return read.read_pasted(data.text, request.options)
+    from gdviz.data import frames
+
     if isinstance(data, tuple | list) and len(data) == 2:
-        return read.table_from_arrays(*data)
+        return frames.table_from_arrays(*data)
     if hasattr(data, "columns"):
-        return read.table_from_frame(data)
+        return frames.table_from_frame(data)
     raise InputError("The data must be a path, a DataFrame or an (X, y) pair.")
 
 
@@ -142,3 +147,12 @@ def _open_lesson(request: Request, path: Path, progress: Progress) -> Opened:
         run = resolve(first.run.objective, _over(saved, request.asked))
         lesson = replace(lesson, scenes=(replace(first, run=run, cursor=run.head), *others))
     return Opened(request, lesson, None, frozenset(saved), is_data=False)
+
+
+def first_scene(request: Request) -> tuple[Opened, Request | None]:
+    """What the window opens on, and what it should then load. Bad input is raised from here."""
+    path = request.path
+    if not (path and path.is_file() and path.stat().st_size > _OPENED_FIRST):
+        with suppress(DoubtError):  # The window can ask.
+            return open_request(request), None
+    return open_request(Request()), request

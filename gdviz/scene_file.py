@@ -64,7 +64,9 @@ def _packed(array: np.ndarray, kind: str = "<f8") -> str:
 
 def _unpacked(saved: str | list, kind: str = "<f8") -> np.ndarray:
     packed = isinstance(saved, str)
-    array = np.array(np.frombuffer(base64.b64decode(str(saved), validate=True), kind) if packed else saved, kind).ravel()
+    array = np.array(
+        np.frombuffer(base64.b64decode(str(saved), validate=True), kind) if packed else saved, kind
+    ).ravel()
     if not np.isfinite(array).all():
         raise ValueError("a number is not finite")
     return array

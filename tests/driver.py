@@ -123,7 +123,9 @@ class Driver:
     def drag(self, widget, start, end, moves=4):
         QTest.mousePress(widget, LEFT, pos=start)
         for share in np.linspace(0, 1, moves + 1)[1:]:
-            QTest.mouseMove(widget, start + QPoint(*(int(share * d) for d in (end - start).toTuple())))
+            QTest.mouseMove(
+                widget, start + QPoint(*(int(share * d) for d in (end - start).toTuple()))
+            )
             self.paint()
         QTest.mouseRelease(widget, LEFT, pos=end)
 

@@ -94,7 +94,7 @@ def test_explain_works_out_the_update_that_leads_to_a_step(answer, capsys):
     assert update["before"] == [0, 1] and update["gradient"] == pytest.approx([-3, -7])
     assert update["after"] == pytest.approx([0.3, 1.7])
     assert [(row["line"], row["residual"]) for row in update["rows"]] == [(2, -2), (3, -2), (5, -5)]
-    assert main("explain tiny.csv --alpha 0.1 --start 0,1 --step 1".split()) == 0
+    assert main(["explain", "tiny.csv", "--alpha", "0.1", "--start", "0,1", "--step", "1"]) == 0
     assert "1.7 = 1 − (−0.7)" in " ".join(capsys.readouterr().out.split())
 
 
@@ -121,7 +121,9 @@ def test_ctrl_c_reports_how_far_it_got(answer, monkeypatch):
 
 def test_fit_never_imports_qt():
     check = "import sys, gdviz.cli; gdviz.cli.main(['fit', 'tiny.csv']); assert 'PySide6' not in sys.modules"
-    done = subprocess.run([sys.executable, "-c", check], capture_output=True, encoding="utf-8", check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", check], capture_output=True, encoding="utf-8", check=True
+    )
     assert "R&D score = " in done.stdout and "1 more dropped" in done.stdout
 
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports only what it needs, so that it starts quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,15 @@ from gdviz.errors import InputError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+
+def run() -> None:
+    """The program itself."""
+    # Most of a short command is imports, and searching them for garbage is time lost.
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: list[str] | None = None) -> int:

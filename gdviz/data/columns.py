@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from gdviz.data.cells import column_kind, is_empty
@@ -105,7 +104,7 @@ class ColumnReader:
         self, name: str, cells: NDArray, progress: Progress
     ) -> tuple[str, Doubt | None]:
         proven, unclear = set(), None
-        for count, cell in enumerate(pd.unique(cells)):
+        for count, cell in enumerate(dict.fromkeys(cells.tolist())):
             if count % CELLS_PER_REPORT == 0:
                 progress(0)
             if (date := to_date(cell)) and date.either_order:
@@ -149,6 +148,8 @@ def _in_batches(
 
 def _to_moments(cells: NDArray, order: str | None) -> NDArray:
     """Times in UTC, with NaT where a cell is no date."""
+    import pandas as pd
+
     # pandas reads ISO dates quickly, but would also take "now" or a bare number for one.
     moments = _from_iso(cells)
     moments[cells.astype("U5").view(np.uint32)[4::5] != ord("-")] = np.datetime64("NaT", "us")
@@ -160,5 +161,7 @@ def _to_moments(cells: NDArray, order: str | None) -> NDArray:
 
 
 def _from_iso(texts: NDArray) -> NDArray:
+    import pandas as pd
+
     moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True, cache=False)
     return moments.tz_localize(None).as_unit("us").to_numpy(copy=True)

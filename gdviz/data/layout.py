@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ _NAMES_A_LABEL = re.compile(
     r".*(name|label|country|state|city|region|item|sample|subject|model|date|time|month|day).*",
     re.IGNORECASE,
 )
+_SPLIT = re.compile(r"[^\w,]*\d{1,3},\d{3}(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,8 @@ def find_layout(
     names = [[shown(cell).strip() for cell in row.cells] for row in header.rows] or [[]]
     doubt = header.doubt
     if 0 < len(names[0]) < width and options.separator_character == ",":
-        _refuse_split_numbers(name, sample, len(names[0]))
+        explained = bool(options.extra_field or quoted_lines)
+        _refuse_split_numbers(name, sample, len(names[0]), explained)
     if len(names[0]) == width - 1 > 0:
         extra = options.extra_field or _extra_field(names[0], sample, kinds, quoted_lines, options)
         if extra == "first":
@@ -110,13 +113,18 @@ def find_layout(
     return Layout(labels, header_line, kinds, sample, has_comments, doubt)
 
 
-def _refuse_split_numbers(name: str, sample: list[Row], named: int) -> None:
+def _refuse_split_numbers(name: str, sample: list[Row], named: int, explained: bool) -> None:
     """Rows longer than the header may be 46,005 or 1,5 without the quotes that they need."""
+
+    @cache
+    def could_be_thousands(at: int) -> bool:
+        pairs = zip(cells_at(sample, at - 1), cells_at(sample, at), strict=True)
+        return all(tail == "" or _SPLIT.fullmatch(f"{head},{tail}") for head, tail in pairs)
+
     for row in sample:
         cells = [*map(str, row.cells)]
         thousands = any(
-            re.fullmatch(r"0\d\d(\.\d+)?", cell)
-            and all(re.fullmatch(r"(\d{3}(\.\d+)?)?", str(tail)) for tail in cells_at(sample, at))
+            cell and (cell[0] == "0" or not explained) and could_be_thousands(at)
             for at, cell in enumerate(cells[1:], 1)
         )
         decimals = len(cells) == 2 * named > 2 and "".join(cells).replace("-", "").isdecimal()

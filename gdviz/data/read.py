@@ -1,4 +1,4 @@
-"""Reads a Table from a file, from pasted cells or from memory."""
+"""Reads a Table from a file or from pasted cells."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from gdviz.data.assemble import assemble, part_of
-from gdviz.data.bulk import read_bulk
 from gdviz.data.cells import Row
-from gdviz.data.frames import table_from_arrays, table_from_frame
 from gdviz.data.grid import Grid, gather
 from gdviz.data.layout import SAMPLE_ROWS, Layout, find_layout, first_rows
 from gdviz.data.options import SPACES, ReadOptions, check_size, separator_name
@@ -22,12 +20,10 @@ from gdviz.data.splitting import (
     split_delimited,
 )
 from gdviz.data.table import Table
-from gdviz.data.text import AnyPath, decode, read_bytes, read_text
+from gdviz.data.text import AnyPath, decode, read_bytes
 from gdviz.data.workbook import SIGNATURES, Workbook
 from gdviz.errors import InputError
 from gdviz.kinds import Progress, no_progress
-
-__all__ = ["read_pasted", "read_table", "read_text", "table_from_arrays", "table_from_frame"]
 
 HEAD_BYTES = 200_000
 _AUTOMATIC = ReadOptions()
@@ -57,6 +53,8 @@ def read_pasted(text: str, options: ReadOptions = _AUTOMATIC) -> Table:
 
 def _read_large(path: Path, head: bytes, options: ReadOptions, progress: Progress) -> Table | None:
     """The quick way, which gives None when the start of the file does not speak for the rest."""
+    from gdviz.data.bulk import read_bulk  # A small file is read before pandas could be imported.
+
     whole_lines = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]
     if b"\0" in head:
         whole_lines = head  # In UTF-16 a line end is not one byte.
@@ -127,3 +125,9 @@ def _finish(
         options = replace(options, header_row=layout.header_line)
     second_half = part_of(progress, 0.5, 1)
     return assemble(name, grid, layout.labels, options, second_half, layout.sample, layout.doubt)
+
+
+def __getattr__(name: str) -> object:  # TEMP
+    from gdviz.data import frames, text
+
+    return getattr(text if name == "read_text" else frames, name)

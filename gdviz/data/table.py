@@ -78,8 +78,8 @@ class Table:
         kept = np.delete(np.arange(len(self.lines)), gaps) if len(gaps) else slice(None)
         return Dataset(
             self.name,
-            np.column_stack([column.values[kept] for column in xs]),
-            target.values[kept].copy(),
+            np.column_stack([c.values[kept] for c in xs]) if xs[1:] else xs[0].values[kept, None],
+            target.values[kept],
             tuple(column.name for column in xs),
             target.name,
             self.lines[kept],
@@ -193,16 +193,20 @@ def _folded(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
+@np.errstate(over="ignore")
 def _dullness(column: Column, has_header: bool) -> int:
     """2 for a constant, 1 for a row index, an id or what the header leaves out, and else 0."""
-    known = column.values[~np.isnan(column.values)]
+    # The first rows settle it for most columns, which saves going through millions.
+    head = column.values[:PREVIEW_ROWS]
+    head = head[~np.isnan(head)]
+    settled = len(head) > 2 and (head != head[0]).any() and not counts_rows(head)
+    known = head if settled else column.values[~np.isnan(column.values)]
     if not (known != known[:1]).any():
         return 2
     if has_header and not column.aliases:
         return 1
     may_be_index = column.kind == "number" and column.name.lower() not in ("x", "y")
-    with np.errstate(over="ignore"):
-        return int(may_be_index and bool(ID_NAME.fullmatch(column.name) or counts_rows(known)))
+    return int(may_be_index and bool(ID_NAME.fullmatch(column.name) or counts_rows(known)))
 
 
 def _describe_gaps(chosen: list[Column], row: int) -> str:

@@ -13,7 +13,7 @@ MAX_FEATURES = 200
 
 def column_means(columns: Floats) -> Floats:
     """Exact for a constant column, so that centring it leaves zeros and not rounding noise."""
-    return np.array([column[0] + (column - column[0]).mean() for column in columns.T])
+    return np.array([c[0] if c[0] == c[-1] and (c == c[0]).all() else c.mean() for c in columns.T])
 
 
 def _mean_and_spread(columns: Floats) -> tuple[Floats, Floats]:
@@ -31,7 +31,7 @@ class Features:
 
     def __init__(self, training_x: Floats, degree: int, standardise: bool) -> None:
         columns = training_x.shape[1]
-        self.degree, self.count = degree, columns * degree
+        self.degree, self.count, self._standardise = degree, columns * degree, standardise
         if self.count > MAX_FEATURES:
             raise InputError(
                 f"That makes {self.count} features and the limit is {MAX_FEATURES}: "
@@ -43,13 +43,13 @@ class Features:
             self._x_scaling = _mean_and_spread(training_x)
             if degree > 1:
                 self._power_scaling = _mean_and_spread(self(training_x))
-        elif np.abs(training_x).max() > MAX_MAGNITUDE ** (1 / degree):
+        elif degree > 1 and np.abs(training_x).max() > MAX_MAGNITUDE ** (1 / degree):
             raise InputError(f"x to the power {degree} is too large to work with: standardise it.")
         self.to_data = self._conversion()
 
     def __call__(self, x: Floats) -> Floats:
         centre, spread = self._x_scaling
-        scaled = (x - centre) / spread
+        scaled = (x - centre) / spread if self._standardise else x
         if self.degree == 1:
             return scaled
         powers = np.cumprod(np.repeat(scaled[:, :, None], self.degree, axis=2), axis=2)

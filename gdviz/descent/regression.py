@@ -23,14 +23,15 @@ def _shape(settings: Settings) -> tuple[str, int, float, int]:
 
 def _split(rows: int, fraction: float, seed: int) -> tuple[Ints, Ints]:
     """Training and validation rows, each in file order."""
+    if not fraction:
+        return np.arange(rows), np.arange(0)
+    count = max(1, round(rows * fraction))
+    if rows - count < 2:
+        raise InputError(
+            f"Holding out {fraction:.0%} of {rows} rows leaves fewer than two to train on."
+        )
     held_out = np.zeros(rows, dtype=bool)
-    if fraction:
-        count = max(1, round(rows * fraction))
-        if rows - count < 2:
-            raise InputError(
-                f"Holding out {fraction:.0%} of {rows} rows leaves fewer than two to train on."
-            )
-        held_out[np.random.RandomState([seed, 1]).permutation(rows)[:count]] = True
+    held_out[np.random.RandomState([seed, 1]).permutation(rows)[:count]] = True
     return np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
 

@@ -29,6 +29,13 @@ class Stretch:
     optimizer_since: int = 0
 
 
+def loop_variant(objective: Objective, settings: Settings) -> tuple[bool, bool]:
+    """The loop is compiled apart for a landscape, and for plain batch descent on data."""
+    landscape = isinstance(objective, Landscape)
+    plain_batch = settings.optimizer == "plain" and not settings.is_stochastic(objective.rows)
+    return landscape, plain_batch and not landscape
+
+
 class Stepper:
     def __init__(self, objective: Objective, stretch: Stretch, start_cost: float) -> None:
         from gdviz.descent.compiled import loop
@@ -82,9 +89,11 @@ class Stepper:
             whole_steps(self._objective.size),
         )
 
-    def _scratch(self) -> tuple[Floats, Ints]:
+    def _scratch(self) -> tuple[Floats, Ints | None]:
         # The order has slack at its end for the loop's look-ahead.
-        return np.zeros((4, self._objective.size)), np.zeros(2 * self._loop.ORDER_BLOCK, np.int64)
+        order = np.zeros(2 * self._loop.ORDER_BLOCK, np.int64)
+        _, simplest = loop_variant(self._objective, self._settings)
+        return np.zeros((4, self._objective.size)), None if simplest else order
 
     def advance(
         self,

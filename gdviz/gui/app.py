@@ -11,11 +11,8 @@ from contextlib import ExitStack, contextmanager
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from gdviz.data.doubt import DoubtError
 from gdviz.errors import InputError
-from gdviz.opening import Request, open_request
-
-_OPENED_FIRST = 5_000_000  # Bytes. A larger file loads behind the window, with its progress.
+from gdviz.opening import Opened, Request
 
 
 def application(headless: bool = False) -> QApplication:
@@ -43,21 +40,13 @@ def collecting_on_gui_thread() -> Iterator[None]:
         gc.enable()
 
 
-def launch(request: Request, play: bool, speed: float | None) -> None:
-    """Bad input in a small file is raised here, before there is a window."""
-    path, later = request.path, None
-    if path and path.is_file() and path.stat().st_size > _OPENED_FIRST:
-        opened, later = open_request(Request()), request
-    else:
-        try:
-            opened = open_request(request)
-        except DoubtError:  # The window can ask.
-            opened, later = open_request(Request()), request
-
-    app = application()
-    from gdviz.gui.window import Window
-
+def launch(opened: Opened, later: Request | None, play: bool, speed: float | None) -> None:
     with ExitStack() as undo:
+        gc.disable()  # Starting up makes no garbage to look for.
+        undo.callback(gc.enable)
+        app = application()
+        from gdviz.gui.window import Window
+
         undo.enter_context(collecting_on_gui_thread())
         window = Window(opened, QSettings("gdviz", "gdviz"))
         undo.callback(app.sendPostedEvents, None, QEvent.Type.DeferredDelete)
@@ -80,5 +69,7 @@ def launch(request: Request, play: bool, speed: float | None) -> None:
                 window.controller.playback.play()
 
         window.show()
+        gc.freeze()  # The libraries' own objects need never be searched again.
+        undo.callback(gc.unfreeze)
         window.documents.open(later, begin) if later else begin()
         app.exec()

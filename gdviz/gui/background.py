@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 
 from gdviz.descent import studies
-from gdviz.descent.landscape import Landscape
 from gdviz.descent.run import Run
-from gdviz.descent.stepper import batch_rows
+from gdviz.descent.stepper import loop_variant
+from gdviz.descent.update import Update
 from gdviz.gui.controller import Controller
 from gdviz.gui.tasks import Task
 from gdviz.kinds import Box, Progress
@@ -48,10 +48,10 @@ def wanted_studies(scene: Scene, shown: Collection[str], contour_box: Box | None
     return wanted
 
 
-def _prepare(run: Run) -> None:
-    run.after(run.start)
-    if not isinstance(run.objective, Landscape):
-        batch_rows(2, replace(run.settings, method="sgd"), run.start)
+def _prepare(scene: Scene) -> object:
+    """Have numba compile or load all that drawing this scene will call."""
+    update = Update(scene.run, scene.cursor)
+    return update.after, update.rows
 
 
 class Background(QObject):
@@ -60,14 +60,18 @@ class Background(QObject):
         self._controller = controller
         self._keys: dict[str, Hashable] = {}
         self._shape: Hashable = None
-        self._prepared: set[type] = set()
+        self._prepared: set[Hashable] = set()
         self.results: dict[str, Any] = {}
         self._slow = QTimer(self, singleShot=True, interval=900)
         self._slow.timeout.connect(lambda: controller.tell(PREPARING))
 
     @property
     def ready(self) -> bool:
-        return type(self._controller.scene.run.objective) in self._prepared
+        return self._variant() in self._prepared
+
+    def _variant(self) -> Hashable:
+        update = self._controller.scene.coming
+        return loop_variant(update.objective, update.settings), update.settings.method == "batch"
 
     def current(self) -> dict[str, Any]:
         """A result stays up until its successor arrives, unless it is of another model."""
@@ -82,10 +86,10 @@ class Background(QObject):
 
     def refresh(self, shown: Collection[str], contour_box: Box | None) -> None:
         scene, tasks = self._controller.scene, self._controller.tasks
-        run, kind = scene.run, type(scene.run.objective)
+        kind = self._variant()
         wanted = wanted_studies(scene, shown, contour_box)
         if not self.ready:
-            wanted = {"solver": (kind, lambda _: _prepare(run))}
+            wanted = {"solver": (kind, lambda _: _prepare(scene))}
         for name in self._keys.keys() - wanted.keys():
             tasks.cancel(name)
             del self._keys[name]
@@ -98,7 +102,7 @@ class Background(QObject):
                 if name == "solver":
                     self._slow.start()
 
-    def _deliver(self, name: str, kind: type, result: Any) -> None:
+    def _deliver(self, name: str, kind: Hashable, result: Any) -> None:
         if name == "solver":
             self._prepared.add(kind)
             self._slow.stop()

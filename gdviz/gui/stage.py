@@ -41,6 +41,7 @@ class Stage(QWidget):
         self.menus: dict[str, QMenu] = {}
         self.parts: dict[str, Any] = {}
         self.shown: list[str] = []
+        self.on_screen = False
         self._pickers: dict[tuple[str, int], Choice] = {}
         self.setMinimumSize(480, 320)
 
@@ -117,6 +118,11 @@ class Stage(QWidget):
                 {"sweep": view.sweep_steps, "slope": view.slope_of}.get(name, view.pair[index])
             )
             picker.setVisible(size > 2 or name in ("slope", "sweep"))
+
+    def paintEvent(self, _event: Any) -> None:
+        if self.shown and not self.on_screen:
+            self.on_screen = True
+            self._controller.changed.emit()
 
     def resizeEvent(self, _event: Any) -> None:
         self._controller.changed.emit()

@@ -194,7 +194,8 @@ class Window(QMainWindow):
             self.setWindowTitle(f"{scene.run.objective.name} — gdviz".replace("[*]", "[*][*]"))
         self.menus.present(theme, readable)
         contour = self.stage.parts["contour"].box if "contour" in self.stage.shown else None
-        self.background.refresh(self.stage.shown, contour)
+        if self.stage.on_screen:  # Loading the solver would hold up the very first picture.
+            self.background.refresh(self.stage.shown, contour)
         self.painted.emit()
 
     def show_panels(self, shown: bool) -> None:

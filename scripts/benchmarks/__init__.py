@@ -36,12 +36,16 @@ def _judged(what, ours, theirs, ratio, target, met):
 def faster(what, ours, theirs, at_least):
     ratio = theirs / ours
     text = f"{ratio:,.0f}× faster" if ratio >= 20 else f"{ratio:.1f}× faster"
-    return _judged(what, duration(ours), duration(theirs), text, f"≥ {at_least:,}×", ratio >= at_least)
+    return _judged(
+        what, duration(ours), duration(theirs), text, f"≥ {at_least:,}×", ratio >= at_least
+    )
 
 
 def within(what, ours, theirs, at_most):
     ratio = ours / theirs
-    return _judged(what, duration(ours), duration(theirs), f"{ratio:.2f}×", f"≤ {at_most}×", ratio <= at_most)
+    return _judged(
+        what, duration(ours), duration(theirs), f"{ratio:.2f}×", f"≤ {at_most}×", ratio <= at_most
+    )
 
 
 def alone(what, value):

@@ -33,7 +33,9 @@ def _median_frame(widget, draw, frames):
     widget.show()
     wait(widget.windowHandle().isExposed)
     app.processEvents()
-    times = [seconds(lambda index=index: (draw(index), app.processEvents())) for index in range(frames)]
+    times = [
+        seconds(lambda index=index: (draw(index), app.processEvents())) for index in range(frames)
+    ]
     widget.hide()
     return statistics.median(times)
 
@@ -133,8 +135,12 @@ def dragging(window, what):
 
 def rows():
     measures = our_frame(100, 1000), our_frame(10**6, 10**7), our_frame(100, 10**5)
-    small, huge, long, plain, blitted = side_by_side(*measures, plain_pyqtgraph(), blitted_matplotlib(), rounds=3)
-    yield within("Frame at 10⁶ rows and 10⁷ SGD steps, against 100 rows and 1,000 steps", huge, small, 1.5)
+    small, huge, long, plain, blitted = side_by_side(
+        *measures, plain_pyqtgraph(), blitted_matplotlib(), rounds=3
+    )
+    yield within(
+        "Frame at 10⁶ rows and 10⁷ SGD steps, against 100 rows and 1,000 steps", huge, small, 1.5
+    )
     yield faster("The same frame, against plain pyqtgraph items with 10⁶ points", huge, plain, 10)
     yield faster("Frame with 100,000 steps, against matplotlib with blitting", long, blitted, 5)
     with window_on(data(10**6), 10**6, **SGD) as window:
@@ -146,9 +152,16 @@ def rows():
             yield within(what, flat, paced, 1.25)
     for size in (100, 10**6):
         for method in ("batch", "sgd"):
-            with window_on(data(size), 1000, **SGD | {"method": method, "alpha": 0.002, "tol": 0}) as window:
+            with window_on(
+                data(size), 1000, **SGD | {"method": method, "alpha": 0.002, "tol": 0}
+            ) as window:
                 paint(window)
                 ordinary = frame_time(window, stepping(window))
                 costs = {what: dragging(window, what) for what in ("the start", "α", "λ")}
                 worst = max(costs, key=costs.get)
-                yield within(f"Drag with a 10,000-step {method} ghost, against a frame: {size:,} rows (slowest: {worst})", costs[worst], ordinary, 2)
+                yield within(
+                    f"Drag with a 10,000-step {method} ghost, against a frame: {size:,} rows (slowest: {worst})",
+                    costs[worst],
+                    ordinary,
+                    2,
+                )

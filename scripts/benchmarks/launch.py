@@ -1,5 +1,6 @@
 """Whole processes, from their start to a picture, a step or an answer."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import gdviz
 from benchmarks import data, seconds, side_by_side, within
 from benchmarks.desk import paint, wait, window_on
 from gdviz.data.read import read_table
@@ -20,30 +22,44 @@ import os, pandas, pyqtgraph as pg
 class Plot(pg.PlotWidget):
     def paintEvent(self, event):
         super().paintEvent(event)
-        print(flush=True); os._exit(0)
+        os._exit(0)
 app = pg.mkQApp(); plot = Plot(); plot.resize(1360, 800); plot.show(); app.exec()
 """
 OURS = """
 import os, sys, gdviz.cli
-from gdviz.gui.plots.base import Plot
-painted, paint = set(), Plot.paintEvent
-def watch(plot, event):
-    paint(plot, event)
-    if plot.picture.scene.cursor.step >= ("--play" in sys.argv):
-        painted.add(plot)
-    if len(painted) == 3:
-        print(flush=True); os._exit(0)
-Plot.paintEvent = watch
-gdviz.cli.main()
+painted = set()
+def hook(event, arguments):  # Waits for gdviz's own import, so as to leave their order alone.
+    if event == "import" and arguments[0] == "gdviz.gui.plots.surface":
+        Plot = sys.modules["gdviz.gui.plots.base"].Plot
+        paint = Plot.paintEvent
+        def watch(plot, event):
+            paint(plot, event)
+            if plot.picture.scene.cursor.step >= ("--play" in sys.argv):
+                painted.add(plot)
+            if len(painted) == 3:
+                os._exit(0)
+        Plot.paintEvent = watch
+sys.addaudithook(hook)
+gdviz.cli.run()
 """
 
 
 def process(*arguments, cold=False):
     def measure():
         with tempfile.TemporaryDirectory() as folder:
-            environment = os.environ | {"XDG_CONFIG_HOME": folder} | ({"NUMBA_CACHE_DIR": folder} if cold else {})
+            environment = (
+                os.environ
+                | {"XDG_CONFIG_HOME": folder}
+                | ({"NUMBA_CACHE_DIR": folder} if cold else {})
+            )
             started = time.perf_counter()
-            subprocess.run([sys.executable, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [sys.executable, *arguments],
+                env=environment,
+                timeout=60,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
             return time.perf_counter() - started
 
     return measure
@@ -63,8 +79,12 @@ def open_to_picture(window, path):
 
 
 def rows():
+    compileall.compile_dir(Path(gdviz.__file__).parent, quiet=1)  # As installing it would.
     with tempfile.TemporaryDirectory() as folder:
-        small, large = write_csv(Path(folder, "small.csv"), 100), write_csv(Path(folder, "large.csv"), 10**6)
+        small, large = (
+            write_csv(Path(folder, "small.csv"), 100),
+            write_csv(Path(folder, "large.csv"), 10**6),
+        )
         ours = {
             ("Launch to first picture, nothing compiled", 1.25): process("-c", OURS, cold=True),
             ("Launch to first picture, with a file", 1.25): process("-c", OURS, small),
@@ -77,7 +97,11 @@ def rows():
             yield within(f"{what}, against an empty pyqtgraph plot", took, baseline, target)
 
         with window_on() as window:
-            actions = lambda: pd.read_csv(large), lambda: read_table(large), lambda: open_to_picture(window, large)
+            actions = (
+                lambda: pd.read_csv(large),
+                lambda: read_table(large),
+                lambda: open_to_picture(window, large),
+            )
             bare, read, opened = side_by_side(*(lambda a=a: seconds(a) for a in actions), rounds=9)
         yield within("Reading a million-row CSV, against `pandas.read_csv`", read, bare, 1.5)
         yield within("The same file, from Open to first picture", opened, bare, 3)

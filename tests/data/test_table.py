@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gdviz.data.read import table_from_arrays, table_from_frame
+from gdviz.data.frames import table_from_arrays, table_from_frame
 from gdviz.data.spreadsheet import as_text
 from gdviz.data.table import Table
 from gdviz.errors import InputError

@@ -22,7 +22,9 @@ def test_each_of_himmelblaus_minima_is_reached_and_none_is_called_local(minimum)
     assert result.optimum == pytest.approx(minimum, abs=1e-5)
 
 
-@pytest.mark.parametrize("source", [*LANDSCAPES, "x^y / (1 + x*y)", *(f"{f}(x*y/3 + x)" for f in FUNCTIONS)])
+@pytest.mark.parametrize(
+    "source", [*LANDSCAPES, "x^y / (1 + x*y)", *(f"{f}(x*y/3 + x)" for f in FUNCTIONS)]
+)
 def test_gradients_agree_with_finite_differences(source):
     land, points = Landscape(source), np.random.RandomState(0).uniform(0.2, 0.9, (20, 2))
     differences = [(land.cost(points + h) - land.cost(points - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
@@ -70,7 +72,25 @@ def test_a_bad_formula_gets_a_clear_message(formula, says):
 
 def test_random_formulas_run_or_are_refused():
     random, ran = np.random.RandomState(0), 0
-    pieces = ["x", "y", "2", "0", "1e308", ".", "(", ")", "+", "-", "*", "/", "^", "²", "=", "٣", *FUNCTIONS]
+    pieces = [
+        "x",
+        "y",
+        "2",
+        "0",
+        "1e308",
+        ".",
+        "(",
+        ")",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "²",
+        "=",
+        "٣",
+        *FUNCTIONS,
+    ]
 
     def grown(depth):
         if depth == 0 or random.rand() < 0.2:

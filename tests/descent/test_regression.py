@@ -2,15 +2,15 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-import reference
-from reference import HARD_DATA, dataset, synthetic
 from sklearn.linear_model import Ridge
 
+import reference
 from gdviz import InputError
 from gdviz.descent import studies
 from gdviz.descent.plane import Profile
 from gdviz.descent.suggest import resolve
 from gdviz.descent.verdict import verdict
+from reference import HARD_DATA, dataset, synthetic
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -23,7 +23,11 @@ def test_the_bowl_agrees_with_independent_answers(seed):
 
     rows, theta = reference.with_ones(data.x), random.normal(size=seed + 2)
     differences = [
-        (reference.cost(rows, data.y, theta + h, lam) - reference.cost(rows, data.y, theta - h, lam)) / 2e-3
+        (
+            reference.cost(rows, data.y, theta + h, lam)
+            - reference.cost(rows, data.y, theta - h, lam)
+        )
+        / 2e-3
         for h in 1e-3 * np.eye(len(theta))
     ]
     assert bowl.gradient(theta) == pytest.approx(differences, rel=1e-6)
@@ -35,7 +39,10 @@ def test_cost_and_curvature_stay_right_for_timestamps():
     data = HARD_DATA["timestamps"]
     bowl = resolve(data, {"scale": "none"}).surface_at(0)
     theta = [Fraction(value) for value in bowl.optimum]
-    exact = sum((theta[0] + theta[1] * Fraction(x) - Fraction(y)) ** 2 for x, y in zip(data.x[:, 0], data.y, strict=True))
+    exact = sum(
+        (theta[0] + theta[1] * Fraction(x) - Fraction(y)) ** 2
+        for x, y in zip(data.x[:, 0], data.y, strict=True)
+    )
     assert bowl.lowest == pytest.approx(float(exact / 100), rel=1e-9)
     assert bowl.flattest == pytest.approx(data.x.var() / bowl.steepest, rel=1e-6)
 
@@ -49,7 +56,10 @@ def test_hard_data_converges_to_least_squares_with_no_settings(name):
     data = HARD_DATA[name]
     run = resolve(data, {}).finished()
     centred = data.x - data.x.mean(axis=0)
-    best = data.y.mean() + centred @ np.linalg.lstsq(centred * (np.ptp(data.x) > 0), data.y - data.y.mean())[0]
+    best = (
+        data.y.mean()
+        + centred @ np.linalg.lstsq(centred * (np.ptp(data.x) > 0), data.y - data.y.mean())[0]
+    )
     assert run.stop == "converged"
     slack = 1e-6 * data.y.std() + 1e-13 * np.abs(data.y).max()
     assert run.objective.predict(run.head.theta, data.x) == pytest.approx(best, rel=0, abs=slack)
@@ -62,7 +72,9 @@ def test_hard_data_converges_to_least_squares_with_no_settings(name):
 def test_stochastic_methods_end_near_the_lowest_cost_with_no_settings(method, seed):
     random = np.random.RandomState(seed)
     rows, columns = random.choice([8, 60, 3000]), random.choice([1, 1, 4])
-    x = random.lognormal(0, random.choice([0.1, 1, 2]), (rows, columns)) * 10.0 ** random.randint(-3, 4)
+    x = random.lognormal(0, random.choice([0.1, 1, 2]), (rows, columns)) * 10.0 ** random.randint(
+        -3, 4
+    )
     y = x.sum(axis=1) * 3 + random.standard_t(3, rows) * x.std() * random.choice([0.01, 1, 10])
     run = resolve(dataset(x, y), {"method": method}).finished()
     assert run.head.cost <= 1.02 * run.surface_at(0).lowest + 1e-4 * y.var()

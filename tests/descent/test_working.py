@@ -1,22 +1,30 @@
 import pytest
-from reference import synthetic
 
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.suggest import resolve
 from gdviz.descent.update import Update
 from gdviz.descent.working import as_latex, as_text, working
+from reference import synthetic
 
 
 def calculate(cells):
     return eval("".join(cells).replace("−", "-").replace("×", "*"))
 
 
-@pytest.mark.parametrize("method", [{"method": "batch"}, {"method": "sgd"}, {"batch_size": 3}], ids=str)
+@pytest.mark.parametrize(
+    "method", [{"method": "batch"}, {"method": "sgd"}, {"batch_size": 3}], ids=str
+)
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("lam", [0, 3])
 @pytest.mark.parametrize("scale", ["none", "standard"])
 def test_a_calculator_gets_from_the_shown_numbers_to_the_next_theta(method, optimizer, lam, scale):
-    asked = {"optimizer": optimizer, "lam": lam, "scale": scale, "alpha": 0.05, "schedule": "inverse"}
+    asked = {
+        "optimizer": optimizer,
+        "lam": lam,
+        "scale": scale,
+        "alpha": 0.05,
+        "schedule": "inverse",
+    }
     run = resolve(synthetic(7), asked | method | {"decay_steps": 4}).advanced(6)
     update = Update(run, run.at(5))
     shown = {}
@@ -26,10 +34,20 @@ def test_a_calculator_gets_from_the_shown_numbers_to_the_next_theta(method, opti
         for column, term in enumerate(equation.terms):
             values = [cells[column].strip("()") for _, cells in equation.rows]
             # A symbol has one value wherever it appears.
-            assert not term[-1].isalpha() or term == r"\cdot" or shown.setdefault(term, values) == values
+            assert (
+                not term[-1].isalpha()
+                or term == r"\cdot"
+                or shown.setdefault(term, values) == values
+            )
             shown[term] = values
-    numbers = {term: [calculate(v) for v in shown[term]] for term in ("e_i", "x_i", r"\theta_j'", r"\Sigma_i\,e_ix_{ij}")}
-    sums = sum(numbers["e_i"]), sum(e * x for e, x in zip(numbers["e_i"], numbers["x_i"], strict=True))
+    numbers = {
+        term: [calculate(v) for v in shown[term]]
+        for term in ("e_i", "x_i", r"\theta_j'", r"\Sigma_i\,e_ix_{ij}")
+    }
+    sums = (
+        sum(numbers["e_i"]),
+        sum(e * x for e, x in zip(numbers["e_i"], numbers["x_i"], strict=True)),
+    )
     assert numbers[r"\Sigma_i\,e_ix_{ij}"] == pytest.approx(sums, rel=1e-4, abs=1e-3)
     assert numbers[r"\theta_j'"] == pytest.approx(run.head.theta, rel=1e-5)
 

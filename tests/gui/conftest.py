@@ -2,9 +2,9 @@ import gc
 import threading
 
 import pytest
-from driver import Driver
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from driver import Driver
 from gdviz.gui.app import collecting_on_gui_thread
 
 

@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from solutions import FAULTY, RIGHT
 
 from gdviz.cli import main
 from gdviz.descent.update import GRADIENT, MOVE
 from gdviz.scene import FLAT_OUT
+from solutions import FAULTY, RIGHT
 
 
 @pytest.fixture
@@ -36,7 +36,22 @@ def test_the_cursor_goes_back_by_key_number_slider_and_curve(app):
 def test_the_window_copies_the_working_that_explain_prints(app, capsys):
     app.type(app.window.timeline.step, "234,567")
     app.press("Ctrl+C")
-    main("explain line --batch-size 8 --alpha 0.05 --lambda 2 --steps 1e7 --step 234567".split())
+    main(
+        [
+            "explain",
+            "line",
+            "--batch-size",
+            "8",
+            "--alpha",
+            "0.05",
+            "--lambda",
+            "2",
+            "--steps",
+            "1e7",
+            "--step",
+            "234567",
+        ]
+    )
     assert QApplication.clipboard().text() + "\n" == capsys.readouterr().out
     new_theta = app.part("working").page.sections[-2].equations[-1].rows
     shown = [float(cells[0].replace("−", "-")) for _, cells in new_theta]
@@ -56,7 +71,9 @@ def test_the_rows_sort_and_their_shares_add_up_to_the_gradient(app):
     app.press("Right")
     table, model = app.part("rows").table, app.part("rows").model
     header = table.horizontalHeader()
-    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(header.sectionPosition(4) + 20, 8))
+    QTest.mouseClick(
+        header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(header.sectionPosition(4) + 20, 8)
+    )
     rows = np.array([model.values(at) for at in range(model.rowCount())])
     assert len(rows) == 8 and (np.diff(rows[:, 4]) >= 0).all()
     assert rows[:, 5:].sum(axis=0) == pytest.approx(app.scene.update.data_gradient)
@@ -64,7 +81,11 @@ def test_the_rows_sort_and_their_shares_add_up_to_the_gradient(app):
 
 def test_a_row_marks_its_point_and_a_point_its_row(app):
     table, data, batch = app.part("rows").table, app.scene.regression.dataset, app.scene.update.rows
-    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(20, table.rowViewportPosition(2) + 5))
+    QTest.mouseClick(
+        table.viewport(),
+        Qt.MouseButton.LeftButton,
+        pos=QPoint(20, table.rowViewportPosition(2) + 5),
+    )
     assert app.controller.selected == batch[2]
     app.click_plot("fit", (data.x[batch[5], 0], data.y[batch[5]]))
     assert [index.row() for index in table.selectionModel().selectedRows()] == [5]

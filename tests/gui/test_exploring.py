@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from driver import RIGHT
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage, QPainter
 
+from driver import RIGHT
 from gdviz.descent.plane import Profile
 from gdviz.descent.suggest import resolve
 from gdviz.gui.plots.canvas import Canvas
@@ -67,7 +67,9 @@ def test_racing_methods_are_compared_on_equal_rows(app):
     assert {table.item(row, 3).text() for row in range(3)} == {"120"}
 
 
-@pytest.mark.parametrize("keys, name, setting", [("Ctrl+2", "sweep", "alpha"), ("Ctrl+4", "ridge", "lam")])
+@pytest.mark.parametrize(
+    "keys, name, setting", [("Ctrl+2", "sweep", "alpha"), ("Ctrl+4", "ridge", "lam")]
+)
 def test_a_click_on_a_study_adopts_the_value(app, keys, name, setting):
     app.press(keys)
     app.click_plot(name, (np.log10(0.6), np.mean(app.part(name).box[1])))
@@ -117,11 +119,13 @@ def test_a_landscape_hides_what_needs_data_and_its_surface_turns(launch):
 def test_contours_are_true_to_a_fraction_of_a_pixel_at_any_zoom(qapp, offset, zoom):
     plane = Profile(resolve(synthetic(offset=offset), {"scale": "none"}).surface_at(0), (0, 1))
     middle = plane.centre + np.array([3, 0.5]) * plane.extent()
-    box = tuple((at - half, at + half) for at, half in zip(middle, 5 * plane.extent() / zoom, strict=True))
+    box = tuple(
+        (at - half, at + half) for at, half in zip(middle, 5 * plane.extent() / zoom, strict=True)
+    )
     image = QImage(10, 10, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         canvas = Canvas(painter, box, (800, 600), THEMES["light"], 1)
-        (outline,) = ellipses(canvas, plane, plane.radius(middle[None]))
+        ((_, outline),) = ellipses(canvas, plane, plane.radius(middle[None]))
     chords = (outline[1:] + outline[:-1]) / 2
     chords = chords[(np.abs(canvas.pixels(chords) - (400, 300)) < (400, 300)).all(axis=1)]
     rise_per_pixel = np.linalg.norm(plane.gradient(chords) / canvas.per_unit, axis=1)

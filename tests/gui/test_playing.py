@@ -4,12 +4,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from reference import HARD_DATA
 
 import gdviz
 from gdviz.data.table import Table
 from gdviz.opening import Request
 from gdviz.scene import EXTRAS, FLAT_OUT, OVERLAYS
+from reference import HARD_DATA
 
 
 @pytest.mark.parametrize("method", ["batch", "sgd", "minibatch"])
@@ -73,7 +73,9 @@ def test_settings_change_in_mid_run_without_a_restart(app):
     assert app.scene.update.size == 1
 
 
-@pytest.mark.parametrize("name, text", [("alpha", "-1"), ("alpha", "nan"), ("start", "1,2,3"), ("steps", "many")])
+@pytest.mark.parametrize(
+    "name, text", [("alpha", "-1"), ("alpha", "nan"), ("start", "1,2,3"), ("steps", "many")]
+)
 def test_a_bad_setting_is_explained_and_changes_nothing(app, name, text):
     app.press("Right")
     before, shown = app.scene.run, app.window.settings_panel.fields[name].text()
@@ -109,7 +111,16 @@ def test_a_click_on_the_contour_sets_the_start(app):
 
 def turn_wheel(widget, position):
     at, no = QPointF(position), Qt.KeyboardModifier.NoModifier
-    event = QWheelEvent(at, widget.mapToGlobal(at), QPoint(), QPoint(0, 240), Qt.MouseButton.NoButton, no, Qt.ScrollPhase.NoScrollPhase, False)
+    event = QWheelEvent(
+        at,
+        widget.mapToGlobal(at),
+        QPoint(),
+        QPoint(0, 240),
+        Qt.MouseButton.NoButton,
+        no,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
     QApplication.sendEvent(widget, event)
 
 
@@ -119,7 +130,9 @@ def test_the_users_zoom_holds_until_a_double_click(app):
     zoomed = plot.box
     app.press("Right", "Right")
     assert plot.box == zoomed != home
-    QTest.mouseDClick(app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=plot.mapTo(app.window, at))
+    QTest.mouseDClick(
+        app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=plot.mapTo(app.window, at)
+    )
     app.settle()
     assert plot.box == home and app.step == 2
 
@@ -167,7 +180,9 @@ def test_hard_numbers_draw_in_every_view(app, name):
         assert app.scene.ended and np.isfinite(app.scene.cursor.values).all()
         for index, extra in enumerate(EXTRAS):
             layout = ("explore", "debug")[index % 2]
-            app.controller.set_view(extra=extra, layout=layout, log_cost=index > 2, surface_3d=index == 4)
+            app.controller.set_view(
+                extra=extra, layout=layout, log_cost=index > 2, surface_3d=index == 4
+            )
             app.settle()
             app.controller.playback.seek(index % 3)
             app.paint()

@@ -24,7 +24,9 @@ def test_presenting_hides_the_panels_until_escape(app):
     app.press("B")
     assert window.presenter.curtain.isVisible()
     app.press("Esc")
-    assert window.sidebar.isVisible() and not (window.isFullScreen() or window.presenter.curtain.isVisible())
+    assert window.sidebar.isVisible() and not (
+        window.isFullScreen() or window.presenter.curtain.isVisible()
+    )
 
 
 @pytest.mark.parametrize("name", shipped_lessons())
@@ -51,22 +53,33 @@ def test_a_lecturer_builds_reorders_and_saves_a_lesson(app, answers, tmp_path):
     answers.path = tmp_path / "mine.gdviz"
     app.click(app.window.lesson_dialog.buttons["Save the lesson…"])
     scenes = read_lesson(answers.path).scenes
-    assert [(s.words.caption, bool(s.regression)) for s in scenes] == [("Second", False), ("First", True)]
+    assert [(s.words.caption, bool(s.regression)) for s in scenes] == [
+        ("Second", False),
+        ("First", True),
+    ]
 
 
 @pytest.fixture
 def export(qapp, tmp_path):
     def run(name, *flags):
         (tmp_path / "data.csv").write_text("a<b & c,<img src=x>\n1,3\n2,4\n3,8\n")
-        assert main(["export", str(tmp_path / "data.csv"), "--out", str(tmp_path / name), *flags]) == 0
+        assert (
+            main(["export", str(tmp_path / "data.csv"), "--out", str(tmp_path / name), *flags]) == 0
+        )
         return tmp_path / name
 
     return run
 
 
 def test_a_png_has_the_size_and_theme_asked_for(export):
-    with Image.open(export("a.png", "--size", "900x500", "--theme", "dark", "--plot", "surface")) as image:
-        assert image.size == (900, 500) and image.convert("RGB").getpixel((2, 2)) == (0x1D, 0x21, 0x29)
+    with Image.open(
+        export("a.png", "--size", "900x500", "--theme", "dark", "--plot", "surface")
+    ) as image:
+        assert image.size == (900, 500) and image.convert("RGB").getpixel((2, 2)) == (
+            0x1D,
+            0x21,
+            0x29,
+        )
         assert len(image.getcolors(10**6)) > 200
 
 
@@ -93,13 +106,19 @@ def test_a_gif_plays_the_run_and_ends_on_its_last_picture(export):
 
 
 def test_an_mp4_has_every_frame(export):
-    frames, _ = imageio_ffmpeg.count_frames_and_secs(export("a.mp4", "--size", "481x301", "--steps", "3"))
+    frames, _ = imageio_ffmpeg.count_frames_and_secs(
+        export("a.mp4", "--size", "481x301", "--steps", "3")
+    )
     assert frames == sum(hold for _, hold in shots(3))
 
 
 def test_a_long_film_keeps_the_early_steps():
     steps = [step for step, _ in shots(10**7)]
-    assert steps[:15] == list(range(15)) and steps[-1] == 10**7 and len(steps) == len(set(steps)) == 120
+    assert (
+        steps[:15] == list(range(15))
+        and steps[-1] == 10**7
+        and len(steps) == len(set(steps)) == 120
+    )
 
 
 def test_a_cancelled_export_leaves_no_file(app, tmp_path):

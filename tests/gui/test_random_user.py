@@ -6,12 +6,11 @@ import random
 import resource
 
 import numpy as np
-from driver import LEFT, RIGHT
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
-from reference import HARD_DATA, synthetic
 
+from driver import LEFT, RIGHT
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.table import Table
 from gdviz.descent.landscape import LANDSCAPES
@@ -20,10 +19,27 @@ from gdviz.gui.export.order import Order
 from gdviz.gui.plots.base import Plot
 from gdviz.opening import Request
 from gdviz.scene_file import shipped_lessons
+from reference import HARD_DATA, synthetic
 
 ACTIONS = int(os.environ.get("GDVIZ_ACTIONS", "600"))
 ACTIONS_PER_WINDOW = 5_000
-TYPED = ["0", "1", "3", "0.05", "1e-9", "1e6", "-2", "0.999", "250000", "1, 2", "ones", "", "nan", "x^2+y", "1e59"]
+TYPED = [
+    "0",
+    "1",
+    "3",
+    "0.05",
+    "1e-9",
+    "1e6",
+    "-2",
+    "0.999",
+    "250000",
+    "1, 2",
+    "ones",
+    "",
+    "nan",
+    "x^2+y",
+    "1e59",
+]
 WAITS_FOR_A_HUMAN = {"quit", "formula", "trace", "check"}
 
 
@@ -51,7 +67,9 @@ class RandomUser:
 
     def transport(self):
         self.window.activateWindow()
-        self.app.press(self.chance.choice(["Space", "Right", "Left", "End", ".", "]", "Esc"]), wait=False)
+        self.app.press(
+            self.chance.choice(["Space", "Right", "Left", "End", ".", "]", "Esc"]), wait=False
+        )
 
     def somewhere(self, widget):
         return QPoint(*(self.chance.randrange(max(side, 1)) for side in widget.size().toTuple()))
@@ -64,7 +82,9 @@ class RandomUser:
         if kind < 0.4:
             self.app.drag(surface, self.somewhere(surface), self.somewhere(surface), 2)
         elif kind < 0.8:
-            QTest.mouseClick(surface, self.chance.choice([LEFT, LEFT, RIGHT]), pos=self.somewhere(surface))
+            QTest.mouseClick(
+                surface, self.chance.choice([LEFT, LEFT, RIGHT]), pos=self.somewhere(surface)
+            )
         elif part.key != "surface":
             part.view.scaleBy([10 ** self.chance.uniform(-6, 3)] * 2)
             part.view.sigRangeChangedManually.emit([True, True])

@@ -13,7 +13,7 @@ from gdviz.descent.compiled.tape import evaluate
 from gdviz.descent.history import COST, EPOCH, POSITION, STEP, THETA, THINNING
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.schedules import scheduled
-from gdviz.kinds import Floats, Ints
+from gdviz.kinds import Floats
 
 PLAIN = 0
 ORDER_BLOCK = 512  # Rows of the shuffle that are worked out at a time.
@@ -123,12 +123,13 @@ def advance(
     store: Floats,
     count: int,
     work: Floats,
-    order: Ints,
+    order: Any,
     size: int,
 ) -> tuple[int, int]:
     """Step `state` in place up to `until`, a watched event or a full store.
 
-    Returns the events and the store's new count.
+    Returns the events and the store's new count. `tape` is None for regression, and `order` for
+    plain batch descent: numba then leaves out what is not needed, and compiles in half the time.
     """
     table, rows = problem.table, problem.rows
     theta, v, s = state[THETA:], state[THETA + size :], state[THETA + 2 * size :]
@@ -179,9 +180,10 @@ def advance(
                 last |= count == store.shape[1]
             if last or events & watch.events:
                 break
-        first, events = False, 0
+        first, events, applied = False, 0, False
+        alpha = _scheduled(rule.schedule, rule.alpha, step, rule.decay_steps, rule.budget)
 
-        if tape is None and stochastic:
+        if tape is None and order is not None and stochastic:
             taken = min(rule.batch_size, rows - position)
             share, wild = 1 / taken if taken > 1 else 1.0, False
             for k in range(taken):
@@ -198,6 +200,13 @@ def advance(
                 wild |= not error * error <= watch.ceiling
                 if row == watch.row:
                     events = on.ROW_USED
+                if taken == 1 and rule.optimizer == PLAIN:
+                    # The next row waits on this θ, so plain SGD goes the shortest way to it.
+                    pull, keep, applied = alpha * error, 1 - alpha * problem.shrink, True
+                    theta[0] -= pull
+                    for j in range(1, size):
+                        theta[j] = theta[j] * keep - pull * table[row, j]
+                    break
                 error *= share
                 if k == 0:
                     used[0] = error
@@ -214,9 +223,12 @@ def advance(
             epoch, events = epoch + 1, on.EPOCH_ENDED | (on.ROW_USED if watch.row >= 0 else 0)
             gradient = full
 
-        alpha = _scheduled(rule.schedule, rule.alpha, step, rule.decay_steps, rule.budget)
-        step, moved = step + 1, False
-        if rule.optimizer == PLAIN:  # The same rule as below, in a form that vectorises.
+        step, moved = step + 1, applied
+        if applied:
+            continue
+        if (
+            order is None or rule.optimizer == PLAIN
+        ):  # The same rule as below, in a form that vectorises.
             for j in range(size):
                 new = theta[j] - alpha * gradient[j]
                 moved |= new != theta[j]

@@ -7,7 +7,7 @@ from gdviz.descent.breakpoints import DIVERGED, NOT_FINITE
 from gdviz.descent.compiled.jit import entry
 from gdviz.descent.compiled.loop import Problem, Rule, Watch, advance
 from gdviz.descent.history import STEP, THETA
-from gdviz.kinds import Floats, Ints
+from gdviz.kinds import Floats
 
 
 @entry
@@ -21,7 +21,7 @@ def descend_from_each(
     state: Floats,
     store: Floats,
     work: Floats,
-    order: Ints,
+    order: Any,
 ) -> float:
     """Replace each θ by where it ends, or by NaN if it diverges. Returns the steps taken."""
     size, steps = thetas.shape[1], 0.0

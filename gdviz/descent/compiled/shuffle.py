@@ -1,6 +1,6 @@
 """The order of the rows: a keyed permutation, any part of which can be read directly.
 
-It is a four-round Feistel network on a grid just large enough for the rows. Nothing is shuffled
+It is a six-round Feistel network on a grid just large enough for the rows. Nothing is shuffled
 in memory, so rewinding to the middle of an epoch of a million rows costs nothing. Saved scenes
 depend on this exact order, and a test pins it.
 """
@@ -8,7 +8,7 @@ depend on this exact order, and a test pins it.
 from math import ceil, sqrt
 
 import numpy as np
-from numpy import uint64
+from numpy import int32, uint32, uint64
 
 from gdviz.descent.compiled.jit import entry, inner
 from gdviz.kinds import Ints
@@ -26,9 +26,22 @@ def scramble(value: np.uint64) -> np.uint64:
 
 
 @inner
-def _shifted(value: np.uint64, key: np.uint64, size: np.uint64) -> np.uint64:
-    value += ((scramble(key) >> uint64(32)) * size) >> uint64(32)
-    return min(value, value - size)  # Unsigned, so this wraps at `size` without a branch.
+def _shifted(value: np.uint32, salt: np.uint32, key: np.uint64, size: np.uint32) -> np.uint32:
+    """`value` moved round a ring by a hash of `salt`. In 32 bits, so that it vectorises well."""
+    mixed = uint32(uint32(salt + uint32(key)) * uint32(0x9E3779B1))
+    mixed = uint32(uint32(mixed ^ uint32(mixed >> uint32(15))) * uint32(0x85EBCA6B))
+    moved = uint32(value + uint32(uint32(uint32(mixed >> uint32(16)) * size) >> uint32(16)))
+    return min(moved, uint32(moved - size))  # Unsigned, so this wraps without a branch.
+
+
+@inner
+def _permuted(cell: int, width: np.uint32, height: np.uint32, key: np.uint64) -> int:
+    down = uint32(int32((int32(cell) + 0.5) * (1 / width)))
+    across = uint32(uint32(cell) - uint32(down * width))
+    for turn in range(3):
+        down = _shifted(down, across, key >> uint64(13 * turn), height)
+        across = _shifted(across, down, key >> uint64(13 * turn + 6), width)
+    return int(uint32(uint32(down * width) + across))
 
 
 @inner
@@ -36,27 +49,14 @@ def fill_order(
     out: Ints, count: int, rows: int, shuffle: int, seed: int, epoch: int, position: int
 ) -> None:
     """Write the rows at `count` consecutive positions of an epoch."""
-    if shuffle == NEVER:
-        for i in range(count):
-            out[i] = position + i
-        return
     key = scramble(scramble(uint64(seed)) + uint64(epoch if shuffle == EACH_EPOCH else 0))
-    width = uint64(ceil(sqrt(rows)))
-    height = (uint64(rows) + width - uint64(1)) // width
-    down, across = uint64(position) // width, uint64(position) % width
+    width = uint32(ceil(sqrt(rows)))
+    height = uint32(ceil(rows / width))
     for i in range(count):
-        a, b = down, across
-        while True:
-            a = _shifted(a, key + b, height)
-            b = _shifted(b, key + a + uint64(1 << 32), width)
-            a = _shifted(a, key + b + uint64(2 << 32), height)
-            b = _shifted(b, key + a + uint64(3 << 32), width)
-            if a * width + b < uint64(rows):  # Otherwise it is one of the grid's spare cells.
-                break
-        out[i] = a * width + b
-        across += uint64(1)
-        if across == width:
-            down, across = down + uint64(1), uint64(0)
+        out[i] = position + i if shuffle == NEVER else _permuted(position + i, width, height, key)
+    for i in range(count):
+        while out[i] >= rows:  # One of the grid's spare cells: follow the permutation on.
+            out[i] = _permuted(out[i], width, height, key)
 
 
 @entry

@@ -112,9 +112,12 @@ class Plot(pg.PlotWidget):
         self.switch_row.setContentsMargins(0, 0, 0, 0)
         self.switch_row.setSpacing(4)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)  # So that a dropped file reaches the window.
         self.plotItem.hideButtons()
-        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # pyqtgraph leaves it an orphan.
+        self.plotItem.ctrlMenu.setParent(
+            self, Qt.WindowType.Popup
+        )  # pyqtgraph leaves it an orphan.
         self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
         self.view.sigResized.connect(self._resized)
         self.scene().sigMouseMoved.connect(self._hovered)
@@ -312,7 +315,8 @@ class Plot(pg.PlotWidget):
         key = (self.box, size.toTuple(), density, self.theme, self.scaling, self.backdrop_key())
         known, pixmap, drawn_at = self._backdrop
         if pixmap is None or key != known:
-            pixmap = QPixmap((size * density).toSize())
+            if pixmap is None or pixmap.size() != (size * density).toSize():
+                pixmap = QPixmap((size * density).toSize())
             pixmap.setDevicePixelRatio(density)
             pixmap.fill(QColor(self.theme.paper))
             with QPainter(pixmap) as painter:

@@ -5,6 +5,7 @@ that is what keeps deep zooms exact, and a diverging run from drawing garbage.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def polygon(pixels: Floats) -> QPolygonF:
 def clipped(starts: Floats, ends: Floats, low: Floats, high: Floats) -> Floats:
     """The parts of segments that lie in a rectangle, as rows of x, y, x, y."""
     both = np.hstack([starts, ends])
-    if len(both) == 0 or (both.min() >= low.max() and (both <= np.tile(high, 2)).all()):
+    if len(both) == 0 or (both.min() >= low.max() and (both.reshape(-1, 2) <= high).all()):
         return both
     # Measured from the nearer end, since the far one may be too far to keep any precision.
     swap = (np.abs(starts).max(axis=1) > np.abs(ends).max(axis=1))[:, None]
@@ -45,6 +46,17 @@ def clipped(starts: Floats, ends: Floats, low: Floats, high: Floats) -> Floats:
     leave = np.minimum(np.maximum(first, second).min(axis=1), 1)[:, None]
     inside = (enter < leave)[:, 0] & (np.abs(near).max(axis=1) < 1e15)
     return np.hstack([near + enter * delta, near + leave * delta])[inside]
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str, width: float, style: str, opacity: float) -> QPen:
+    shade = QColor(colour)
+    shade.setAlphaF(opacity)
+    caps = {"round": Qt.PenCapStyle.RoundCap, "square": Qt.PenCapStyle.SquareCap}
+    pen = QPen(shade, width, Qt.PenStyle.SolidLine, caps.get(style, Qt.PenCapStyle.FlatCap))
+    if style == "dashed":
+        pen.setDashPattern([5, 3])
+    return pen
 
 
 class Canvas:
@@ -72,13 +84,9 @@ class Canvas:
     def _visible(self, pixels: Floats) -> np.ndarray:
         return ((pixels >= self._low) & (pixels <= self._high)).all(axis=-1)
 
-    def pen(self, colour: str | QColor, width: float) -> None:
+    def pen(self, colour: str, width: float, style: str = "round", opacity: float = 1) -> None:
         """A width of 0 is a hairline, which Qt draws many times faster than any other."""
-        pen = QPen(
-            QColor(colour), width * self.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap
-        )
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        self.painter.setPen(pen)
+        self.painter.setPen(_pen(colour, width * self.scale, style, opacity))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def _draw_lines(self, lines: Floats) -> None:
@@ -100,29 +108,25 @@ class Canvas:
             pixels = pixels[np.r_[True, (cells[1:-1] != cells[:-2]).any(axis=1), True]]
         lines = clipped(pixels[:-1], pixels[1:], self._low, self._high)
         if dashed:
-            self.pen(colour, width)
-            pen = self.painter.pen()
-            pen.setDashPattern([4, 3.5])
-            self.painter.setPen(pen)
+            self.pen(colour, width, "dashed")
             self._draw_joined(lines)
             return
         ink = np.abs(lines[:, 2:] - lines[:, :2]).sum()
-        self.pen(colour, 0 if ink > _INK_LIMIT * self.scale and len(lines) > 60 else width)
-        if len(lines) > 60:  # Round ends take twice as long, and short segments hide square ones.
-            pen = self.painter.pen()
-            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-            self.painter.setPen(pen)
+        many = (
+            len(lines) > 60
+        )  # Round ends take twice as long, and short segments hide square ones.
+        scribble = many and ink > _INK_LIMIT * self.scale
+        self.pen(colour, 0 if scribble else width, "square" if many else "round")
         self._draw_lines(lines)
 
     def contour(self, points: Any, colour: str) -> None:
-        """A thin, smooth curve: slower than `line`, and meant for backdrops."""
-        pixels = self.pixels(points)
+        """A thin, smooth curve that lies near the view: slower than `line`, so for backdrops."""
         self.pen(colour, 0 if self.hurried else 0.9)
-        self._draw_joined(clipped(pixels[:-1], pixels[1:], self._low, self._high))
+        self.painter.drawPolyline(polygon(self.pixels(points)))
 
     def _draw_joined(self, lines: Floats) -> None:
         breaks = np.flatnonzero(np.abs(lines[1:, :2] - lines[:-1, 2:]).max(axis=1) > 1e-3) + 1
-        for part in np.split(lines, breaks) if len(lines) else ():
+        for part in np.split(lines, breaks) if len(breaks) else [lines] * bool(len(lines)):
             self.painter.drawPolyline(polygon(np.vstack([part[:, :2], part[-1, 2:]])))
 
     def across(self, y: float, colour: str, width: float = 1, dashed: bool = True) -> None:
@@ -137,7 +141,7 @@ class Canvas:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(shade)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        self.painter.drawPolygon(polygon(np.clip(np.nan_to_num(self.pixels(points)), -1e6, 1e6)))
+        self.painter.drawPolygon(polygon(np.fmax(np.fmin(self.pixels(points), 1e6), -1e6)))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def dots(
@@ -145,12 +149,8 @@ class Canvas:
     ) -> None:
         pixels = self.pixels(points).reshape(-1, 2)
         shape = polygon(pixels[self._visible(pixels)])
-        shade = QColor(colour)
-        shade.setAlphaF(opacity)
-        for paint, size in [(shade, radius), (QColor(self.theme.paper), radius - 1.3)][
-            : 1 + hollow
-        ]:
-            self.pen(paint, 2 * size)
+        for paint, size in [(colour, radius), (self.theme.paper, radius - 1.3)][: 1 + hollow]:
+            self.pen(paint, 2 * size, opacity=opacity)
             self.painter.drawPoints(shape)
 
     def mark(self, point: Any, shape: str, colour: str, radius: float = 5.5) -> None:
@@ -235,7 +235,10 @@ class Canvas:
         if not keys or row * len(keys) > 0.62 * self.height:
             return
         width = max(metrics.horizontalAdvance(text) for *_, text in keys) + 34 * unit
-        size, marks = np.array([width, row * len(keys) + 4]), self.pixels(np.reshape(avoid, (-1, 2)))
+        size, marks = (
+            np.array([width, row * len(keys) + 4]),
+            self.pixels(np.reshape(avoid, (-1, 2))),
+        )
         far = (self.width, self.height) - size - 5
         places = [np.where((corner in "↗↘", corner in "↘↙"), far, 5) for corner in corners]
         left, top = min(
@@ -256,6 +259,7 @@ class Canvas:
             self.painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
+@lru_cache(maxsize=64)
 def font(pixels: float, bold: bool = False) -> QFont:
     face = QFont()
     face.setPixelSize(max(1, round(pixels)))

@@ -13,6 +13,10 @@ from gdviz.gui.theme import Theme, mix
 from gdviz.kinds import Floats
 
 _LEVELS = 12
+# Out along one side of an ellipse and back along the other, closer together where it turns.
+_OUT = (1 - np.cos(np.linspace(0, np.pi, 72))) / 2
+_THERE_AND_BACK = np.r_[_OUT, _OUT[::-1], 0]
+_SIDE = np.r_[np.ones(72), -np.ones(72), 1]
 
 
 def shade(theme: Theme, height: float) -> str:
@@ -23,7 +27,7 @@ def _line_colour(theme: Theme, height: float) -> str:
     return mix(shade(theme, height), theme.quiet, 0.32)
 
 
-def ellipses(canvas: Canvas, plane: Profile, radii: Floats) -> Iterator[Floats]:
+def ellipses(canvas: Canvas, plane: Profile, radii: Floats) -> Iterator[tuple[float, Floats]]:
     """The visible part of each contour, as a closed outline that is true at any zoom."""
     _, (steep, flat), axes = np.linalg.svd(plane.root / canvas.per_unit)
     middle = np.array([canvas.width, canvas.height]) / 2
@@ -35,12 +39,10 @@ def ellipses(canvas: Canvas, plane: Profile, radii: Floats) -> Iterator[Floats]:
         low, high = max(along_at - reach, -length), min(along_at + reach, length)
         if not (low < high and steep):
             continue
-        # Closer together at the ends, where an ellipse turns.
-        along = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 72))) / 2
+        along = low + (high - low) * _THERE_AND_BACK
         half = radius / steep * np.sqrt(np.maximum(1 - (along / length) ** 2, 0))
-        across = np.clip(np.r_[half, -half[::-1], half[0]] - across_at, -1e5, 1e5)
-        outline = np.column_stack([across, np.r_[along, along[::-1], along[0]] - along_at])
-        yield canvas.points(middle + outline @ axes)
+        outline = np.column_stack([(half * _SIDE - across_at).clip(-3e4, 3e4), along - along_at])
+        yield radius, canvas.points(middle + outline @ axes)
 
 
 def draw_bowl(canvas: Canvas, plane: Profile) -> None:
@@ -56,11 +58,10 @@ def draw_bowl(canvas: Canvas, plane: Profile) -> None:
     canvas.painter.fillRect(
         0, 0, int(canvas.width) + 1, int(canvas.height) + 1, shade(canvas.theme, 1)
     )
-    for level in levels:
-        height = float(np.clip((level - low) / (high - low), 0, 1)) ** 0.75
-        for outline in ellipses(canvas, plane, np.array([level])):
-            canvas.fill(outline, shade(canvas.theme, height))
-            canvas.contour(outline, _line_colour(canvas.theme, height))
+    for level, outline in ellipses(canvas, plane, levels):
+        height = min(max((level - low) / (high - low), 0), 1) ** 0.75
+        canvas.fill(outline, shade(canvas.theme, height))
+        canvas.contour(outline, _line_colour(canvas.theme, height))
 
 
 def heights(costs: Floats) -> tuple[Floats, Floats]:
