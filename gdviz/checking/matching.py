@@ -1,30 +1,22 @@
 """Holding a user's θs against the right run, and against runs with known mistakes."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from gdviz.checking.mistakes import CONVENTION, Faults, faulty_path, suspects, updates_per_epoch
-from gdviz.checking.report import Finding
 from gdviz.descent.history import History
 from gdviz.descent.regression import Regression
 from gdviz.descent.run import Run
 from gdviz.descent.settings import MAX_MAGNITUDE, Settings
 from gdviz.kinds import Floats, Ints
-from gdviz.text import count, rounded
+from gdviz.text import rounded
 
-ROUNDING = 1e-9  # Of the largest θ: how far float64 sums in another order may stray.
 _MOST_KEPT = 20_000_000  # Values.
 _MOST_SIMULATED = 30_000  # Steps of a faulty run, which goes at NumPy's pace.
 _QUICK_TO_SIMULATE = 20
 _GLANCE = 3  # Observations that rule most readings out.
-
-
-def arithmetic_slack(thetas: Floats, steps: Ints, single_precision: bool) -> Floats:
-    size = np.maximum.accumulate(np.abs(np.nan_to_num(thetas, posinf=0, neginf=0)).max(axis=1))
-    share = 5e-7 * (2 + np.sqrt(steps)) if single_precision else ROUNDING
-    return np.broadcast_to((share * size)[:, None] + 1e-300, thetas.shape)
 
 
 def right_path(model: Regression, settings: Settings, steps: Ints) -> Floats:
@@ -52,11 +44,14 @@ class Claim:
     alpha_known: bool = True
     faults: Faults = field(default_factory=dict)
 
+    @property
+    def start(self) -> Floats:
+        return self.settings.start_theta(self.model.size)
+
     def steps(self) -> Ints:
-        per_mark = (
-            updates_per_epoch(self.settings, self.model.rows, self.faults) if self.by_epoch else 1
-        )
-        return self.marks * per_mark
+        if not self.by_epoch:
+            return self.marks
+        return self.marks * updates_per_epoch(self.settings, self.model.rows, self.faults)
 
     def first(self, marks: int) -> "Claim":
         return replace(
@@ -89,6 +84,19 @@ class Claim:
     def holds(self) -> bool:
         return self.matched == len(self.marks)
 
+    @property
+    def is_understood(self) -> bool:
+        """Right, or wrong in a known way. Faults are kept only when they give the numbers."""
+        return bool(self.faults) or self.holds
+
+    @property
+    def is_right(self) -> bool:
+        return self.is_understood and self.faults.keys() <= {CONVENTION}
+
+    @property
+    def stands_still(self) -> bool:
+        return bool((self.thetas == self.start).all())
+
 
 def _refined(claim: Claim, marks: int) -> float:
     """The α that best fits the first few observations, by Gauss-Newton from the claim's."""
@@ -103,16 +111,28 @@ def _refined(claim: Claim, marks: int) -> float:
     return part.settings.alpha
 
 
+def _round_alphas(claim: Claim) -> list[float]:
+    top = int(np.log10(2 / claim.model.surface(claim.settings.lam).steepest)) + 2
+    powers = range(top - 8, max(top, 1) + 1)
+    return [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 3, 5)]
+
+
+def _with_as_long_a_step(claim: Claim) -> Claim:
+    """Where no α gives the first move, one whose first move is at least as far."""
+    tiny = claim.first(1).at_alpha(_round_alphas(claim)[0])
+    moves = np.linalg.norm([claim.thetas[0] - claim.start, tiny.path[0] - claim.start], axis=1)
+    ratio = moves[0] / moves[1]
+    return claim.at_alpha(rounded(tiny.settings.alpha * ratio, 4)) if 0 < ratio < 1e30 else claim
+
+
 def with_inferred_alpha(claim: Claim) -> Claim:
     """With the α that matches the most observations, in the fewest digits that do."""
     if claim.alpha_known:
         return claim
     if not claim.faults or claim.steps()[0] <= _QUICK_TO_SIMULATE:
-        top = int(np.log10(2 / claim.model.surface(claim.settings.lam).steepest)) + 2
-        powers = range(top - 8, max(top, 1) + 1)
-        alphas = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 3, 5)]
         glance = claim.first(_GLANCE if "integer-theta" in claim.faults else 1)
-        claim = claim.at_alpha(min(alphas, key=lambda a: np.abs(glance.at_alpha(a).misses).sum()))
+        nearest = min(_round_alphas(claim), key=lambda a: np.abs(glance.at_alpha(a).misses).sum())
+        claim = claim.at_alpha(nearest)
     best, marks = claim, 1
     while not best.holds:
         trial = claim.at_alpha(_refined(best, marks))
@@ -120,28 +140,22 @@ def with_inferred_alpha(claim: Claim) -> Claim:
             break
         best = trial if trial.matched >= best.matched else best
         marks = best.matched + 1 + (best.matched == 0)
-    if not best.matched and not claim.faults:  # Then at least one whose first move is as long.
-        start, tiny = (
-            claim.settings.start_theta(claim.model.size),
-            claim.first(1).at_alpha(alphas[0]),
-        )
-        ratio = np.linalg.norm(claim.thetas[0] - start) / np.linalg.norm(tiny.path[0] - start)
-        return claim.at_alpha(rounded(alphas[0] * ratio, 4)) if 0 < ratio < 1e30 else claim
+    if not best.matched and not claim.faults:
+        return _with_as_long_a_step(claim)
     shorter = (claim.at_alpha(rounded(best.settings.alpha, digits)) for digits in range(1, 7))
     return next((c for c in shorter if c.matched >= max(best.matched, 1)), best)
 
 
-def explained(claim: Claim, pairs: bool = False) -> Claim | None:
-    """The same numbers with the mistake that reproduces them, or with two at once."""
+def explained(claim: Claim, together: int = 1) -> Claim | None:
+    """The same numbers with the mistake, or so many mistakes together, that reproduce them."""
     affordable = _MOST_SIMULATED * 1000 // max(claim.settings.rows_per_step(claim.model.rows), 1000)
     marks = int(np.searchsorted(claim.steps(), affordable, side="right"))
     if marks <= claim.matched:
         return None
-    for faults in suspects(claim.settings, claim.model.rows, claim.alpha_known):
-        if (len(faults) > 1) == pairs:
-            trial = with_inferred_alpha(replace(claim.first(marks), faults=faults))
-            if trial.holds:
-                return replace(claim, settings=trial.settings, faults=faults)
+    for faults in suspects(claim.settings, claim.model.rows, claim.alpha_known, together):
+        trial = with_inferred_alpha(replace(claim.first(marks), faults=faults))
+        if trial.holds:
+            return replace(claim, settings=trial.settings, faults=faults)
     return None
 
 
@@ -153,52 +167,6 @@ def best_reading(claims: list[Claim]) -> Claim:
             return claim
         fitted.append(claim)
     fitted.sort(key=lambda claim: -claim.matched)
-    faulty = (
-        explained(claim, pairs) for pairs in (False, True) for claim in fitted[: 6 if pairs else 40]
-    )
+    attempts = [(claim, 1) for claim in fitted[:40]] + [(claim, 2) for claim in fitted[:6]]
+    faulty = (explained(claim, together) for claim, together in attempts)
     return next(filter(None, faulty), fitted[0])
-
-
-def finding(claim: Claim) -> Finding:
-    right = replace(claim, faults={})
-    steps, mistakes = right.steps(), list(claim.faults)
-    result = Finding(True, f"It matches for all {count(steps[-1], 'step')}.", mistakes)
-    if mistakes == [CONVENTION]:
-        right = right.at_alpha(2 * claim.settings.alpha)
-        result.headline = f"It matches our run at 2α for all {count(steps[-1], 'step')}."
-    elif not right.holds:
-        wrong = right.matched
-        step, expected, actual = (
-            int(steps[wrong]),
-            right.first(wrong + 1).path[-1],
-            claim.thetas[wrong],
-        )
-        known = int(steps[wrong - 1]) if wrong else 0
-        if mistakes and step > known + 1:  # The mistake tells what happened between observations.
-            between = np.arange(1, step + 1)
-            theirs = faulty_path(claim.model, claim.settings, claim.faults, step)[1:]
-            dense = Claim(
-                claim.model,
-                claim.settings,
-                between,
-                theirs,
-                arithmetic_slack(theirs, between, False),
-            )
-            if not dense.holds and "dropped-last-batch" not in mistakes:
-                known, step = dense.matched, dense.matched + 1
-                expected, actual = dense.path[known], theirs[known]
-        where = f"Step {step:,} is the first wrong step"
-        if step > known + 1:
-            where = f"It goes wrong between step {known:,} and step {step:,}"
-        cause = " and ".join(mistakes) or "no known pattern fits"
-        result = Finding(
-            False, f"{where}: {cause}.", mistakes, step, expected.tolist(), actual.tolist()
-        )
-    start = claim.settings.start_theta(claim.model.size)
-    result.settings = asdict(right.settings)
-    shown = steps > 0
-    result.steps, result.thetas = (
-        [0, *steps[shown].tolist()],
-        [start.tolist(), *claim.thetas[shown].tolist()],
-    )
-    return result

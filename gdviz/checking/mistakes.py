@@ -1,8 +1,9 @@
 """The known mistakes, and what descent gives when it is written with them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +34,7 @@ MISTAKES = {
         "One θ is changed before the next one's gradient is worked out, so that gradient sees "
         "a mixture of old and new values.",
         "work out every gⱼ from the old θ, and only then set each θⱼ ← θⱼ − α·gⱼ",
-        ("", "backwards"),
+        ("", "backwards", "late"),  # Late: `theta = temp` makes them one array from step 2.
     ),
     "integer-theta": Mistake(
         "θ is kept in an integer array, which cuts the fraction off every update.",
@@ -65,17 +66,29 @@ LIKE_ANOTHER_ALPHA = {"missing-mean", CONVENTION}
 Faults = dict[str, str]  # Each mistake made, and its form.
 
 
-def suspects(settings: Settings, rows: int, alpha_known: bool) -> Iterator[Faults]:
-    """Each mistake that could show with these settings, and then each pair."""
+def suspects(
+    settings: Settings, rows: int, alpha_known: bool, together: int = 1
+) -> Iterator[Faults]:
+    """Each mistake, or each set of so many, that could show with these settings."""
+    if together > 1 and not alpha_known:
+        return
     names = [name for name in MISTAKES if alpha_known or name not in LIKE_ANOTHER_ALPHA]
     if not settings.lam:
         names = [name for name in names if not name.startswith("penal")]
     if rows % settings.rows_per_step(rows) == 0:
         names = [name for name in names if "batch" not in name]
-    singles = [{name: form} for name in names for form in MISTAKES[name].forms]
-    yield from singles
-    if alpha_known:
-        yield from (a | b for a, b in combinations(singles, 2) if a.keys() != b.keys())
+    for chosen in combinations(names, together):
+        for forms in product(*(MISTAKES[name].forms for name in chosen)):
+            yield dict(zip(chosen, forms, strict=True))
+
+
+def _broadcast_errors(predictions: Floats, y: Floats, form: str) -> Floats:
+    """m × m residuals, summed or averaged along one axis or the other."""
+    if "by-y" in form:
+        errors = predictions.mean(-1, keepdims=True) - y
+    else:
+        errors = predictions - y.mean(-1, keepdims=True)
+    return errors if "mean" in form else errors * y.shape[-1]
 
 
 def _gradient(
@@ -85,22 +98,22 @@ def _gradient(
     predictions = (x * theta[..., None, :]).sum(axis=-1)
     errors = predictions - y
     if "broadcast" in faults:
-        by_y, mean = "by-y" in faults["broadcast"], "mean" in faults["broadcast"]
-        errors = (
-            predictions.mean(-1, keepdims=True) - y
-            if by_y
-            else predictions - y.mean(-1, keepdims=True)
-        )
-        errors = errors * (1 if mean else size)
+        errors = _broadcast_errors(predictions, y, faults["broadcast"])
     divisor = settings.rows_per_step(rows) if "short-batch-divisor" in faults else size
     data = (errors[..., None] * x).sum(axis=-2) / (1 if "missing-mean" in faults else divisor)
-    penalty = (
-        settings.lam
-        * theta
-        / {None: rows, "": 1, "by-batch": size}[faults.get("penalty-not-divided")]
-    )
+    penalty_divisor = {None: rows, "": 1, "by-batch": size}[faults.get("penalty-not-divided")]
+    penalty = settings.lam * theta / penalty_divisor
     penalty[..., 0] *= "penalised-intercept" in faults
     return (data + penalty) * (2 if CONVENTION in faults else 1)
+
+
+def _turns(size: int, faults: Faults, taken: int) -> list[slice]:
+    """The groups of θs that are updated together, in order."""
+    form = faults.get("sequential-update")
+    if form is None or (form == "late" and not taken):
+        return [slice(None)]
+    turns = [slice(j, j + 1) for j in range(size)]
+    return turns[::-1] if form == "backwards" else turns
 
 
 def faulty_update(
@@ -116,19 +129,13 @@ def faulty_update(
     """Leading axes of x and y are alternative batches, each tried from the same θ."""
     alpha = settings.alpha_after(taken) * (-1 if "wrong-sign" in faults else 1)
     new = np.broadcast_to(theta, x.shape[:-2] + theta.shape).copy()
-    turns: list[slice] = [slice(None)]
-    if "sequential-update" in faults:
-        turns = [slice(j, j + 1) for j in range(len(theta))][
-            :: -1 if faults["sequential-update"] else 1
-        ]
-    for turn in turns:
+    for turn in _turns(len(theta), faults, taken):
         direction = _gradient(x, y, new, settings, rows, faults)
         if memory is not None and settings.optimizer != "plain":
-            rule = OPTIMIZERS[settings.optimizer].rule
+            rule: Callable[..., Any] = OPTIMIZERS[settings.optimizer].rule
+            constants = settings.beta, settings.beta2, taken + 1
             for j in range(len(theta))[turn]:
-                direction[j], *memory[j] = rule(
-                    direction[j], *memory[j], settings.beta, settings.beta2, taken + 1
-                )  # type: ignore[call-arg]
+                direction[j], *memory[j] = rule(direction[j], *memory[j], *constants)
         new[..., turn] -= alpha * direction[..., turn]
     return np.trunc(new) if "integer-theta" in faults else new
 
@@ -153,21 +160,29 @@ def faulty_path(model: Regression, settings: Settings, faults: Faults, steps: in
     return np.array(path)
 
 
-def cost_variants(
-    model: Regression, theta: Floats, lam: float
-) -> Iterator[tuple[str | None, str, float]]:
-    """What a cost function might return: the mistake if it is one, its description, its value."""
+class CostVariant(NamedTuple):
+    value: float
+    meaning: str = ""  # Of a right one.
+    mistake: str = ""
+
+
+def cost_variants(model: Regression, theta: Floats, lam: float) -> list[CostVariant]:
+    """What a cost function might return, with J itself first."""
     _, y, predictions = model.batch(theta, slice(None))
     bowl, m = model.surface(lam), model.rows
     fit, penalty = float(model.fit.cost(theta)), float(bowl.penalty(theta))
     crossed = m * float(predictions.var() + y.var() + (predictions.mean() - y.mean()) ** 2) / 2
-    yield None, "J", fit + penalty
-    yield None, "2J, the mean squared error", 2 * (fit + penalty)
-    yield None, "the root of the mean squared error", (2 * fit) ** 0.5
-    for times in (1, 2):
-        yield "penalised-intercept", "", times * (fit + penalty + bowl.shrink * theta[0] ** 2 / 2)
-        yield "penalty-not-divided", "", times * (fit + m * penalty)
-        yield "missing-mean", "", times * m * (fit + penalty)
-        yield "missing-mean", "", times * (m * fit + penalty)
-        yield "broadcast", "", times * (crossed + penalty)
-        yield "broadcast", "", times * (crossed / m + penalty)
+    wrong = [
+        ("penalised-intercept", fit + penalty + bowl.shrink * theta[0] ** 2 / 2),
+        ("penalty-not-divided", fit + m * penalty),
+        ("missing-mean", m * (fit + penalty)),
+        ("missing-mean", m * fit + penalty),
+        ("broadcast", crossed + penalty),
+        ("broadcast", crossed / m + penalty),
+    ]
+    return [
+        CostVariant(fit + penalty, "J"),
+        CostVariant(2 * (fit + penalty), "2J, the mean squared error"),
+        CostVariant((2 * fit) ** 0.5, "the root of the mean squared error"),
+        *(CostVariant(times * value, mistake=name) for times in (1, 2) for name, value in wrong),
+    ]

@@ -1,6 +1,6 @@
 """What can be said of a stochastic trace whose shuffle is not known."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import combinations
 from math import comb
 
@@ -9,6 +9,7 @@ import numpy as np
 from gdviz.checking.matching import Claim
 from gdviz.checking.mistakes import CONVENTION, Faults, faulty_update, suspects
 from gdviz.checking.report import Finding
+from gdviz.checking.verdict import with_path
 from gdviz.kinds import Floats
 from gdviz.text import count, number, rounded
 
@@ -16,17 +17,28 @@ _MOST_BATCHES = 5_000
 _MOST_WORK = 3_000_000  # Rows tried, over all the steps.
 
 
+def _batch_sizes(claim: Claim) -> set[int]:
+    size = claim.settings.rows_per_step(claim.model.rows)
+    return {size, claim.model.rows % size or size}
+
+
+def _can_try_every_batch(claim: Claim) -> bool:
+    return all(s == 1 or comb(claim.model.rows, s) <= _MOST_BATCHES for s in _batch_sizes(claim))
+
+
+def can_check_in_any_order(claim: Claim) -> bool:
+    one_by_one = claim.steps()[-1] == len(claim.marks) and claim.settings.optimizer == "plain"
+    return one_by_one and (claim.alpha_known or _can_try_every_batch(claim))
+
+
 class _AnyOrder:
     """Checks each step by itself, from the user's own θ before it."""
 
     def __init__(self, claim: Claim) -> None:
         self.claim, model = claim, claim.model
-        start = claim.settings.start_theta(model.size)
-        self.x, self.y, _ = model.batch(start, slice(None))
-        self.thetas = np.vstack([start, claim.thetas])
-        size = claim.settings.rows_per_step(model.rows)
-        self.sizes = {size, model.rows % size or size}
-        self.exact = size == 1 or all(comb(model.rows, s) <= _MOST_BATCHES for s in self.sizes)
+        self.x, self.y, _ = model.batch(claim.start, slice(None))
+        self.thetas = np.vstack([claim.start, claim.thetas])
+        self.sizes, self.exact = _batch_sizes(claim), _can_try_every_batch(claim)
         sizes = self.sizes if self.exact else {1}
         self.batches = [np.array(list(combinations(range(model.rows), s))) for s in sizes]
         self.steps = min(len(claim.marks), max(_MOST_WORK // sum(b.size for b in self.batches), 3))
@@ -46,7 +58,7 @@ class _AnyOrder:
             slack = self.claim.slack[step] * (2 + alpha * self.claim.model.longest_row)
             if self.exact:
                 possible = (np.abs(moves - made) <= slack).all(axis=1).any()
-            else:  # A batch's move is a mean of single rows' moves, so it lies between their extremes.
+            else:  # A batch's move is a mean of rows' moves, so it lies between their extremes.
                 ranked, size = np.sort(moves, axis=0), min(self.sizes)
                 low, high = ranked[:size].mean(axis=0), ranked[-size:].mean(axis=0)
                 possible = ((low - slack <= made) & (made <= high + slack)).all()
@@ -65,54 +77,35 @@ class _AnyOrder:
 
 def check_in_any_order(claim: Claim) -> Finding | None:
     """None where no order of the rows would explain the numbers either."""
-    settings, steps = claim.settings, claim.steps()
-    start = settings.start_theta(claim.model.size).tolist()
-    result = Finding(
-        True,
-        "",
-        settings=asdict(settings),
-        steps=[0, *steps.tolist()],
-        thetas=[start, *claim.thetas.tolist()],
-    )
     test = _AnyOrder(claim)
-    one_by_one = (
-        np.array_equal(steps, np.arange(1, len(steps) + 1)) and settings.optimizer == "plain"
+    alpha = max(test.alphas() or [claim.settings.alpha], key=lambda alpha: test.matched(alpha, {}))
+    matched, faults = test.matched(alpha, {}), Faults()
+    if matched < test.steps and test.exact:
+        candidates = suspects(claim.settings, claim.model.rows, claim.alpha_known)
+        faults = next((f for f in candidates if test.matched(alpha, f) == test.steps), {})
+    note = (
+        f"Your rows are not in file order, so each step was checked by itself, at α = "
+        f"{number(alpha)}. The order, and whether each epoch uses every row, cannot be checked."
     )
-    if not one_by_one or not (test.exact or claim.alpha_known):
-        return None
-    alpha = max(test.alphas() or [settings.alpha], key=lambda alpha: test.matched(alpha, {}))
-    matched, result.settings = test.matched(alpha, {}), asdict(replace(settings, alpha=alpha))
-    result.notes = [
-        f"Your rows are not in file order, so each step was checked by itself, at α = {number(alpha)}. The order, and whether each epoch uses every row, cannot be checked."
-    ]
-    if matched == test.steps:
-        kind = (
-            "is the right update for some batch"
-            if test.exact
-            else "is within what some batch could give"
-        )
-        result.headline = f"Each of {count(matched, 'step')} {kind}."
-        if not test.exact:
-            result.notes.append(
-                "That is a loose test. For an exact one, run your code without shuffling, or check the code itself."
-            )
-        return result
-    candidates = suspects(settings, claim.model.rows, claim.alpha_known) if test.exact else ()
-    faults = next(
-        (f for f in candidates if len(f) == 1 and test.matched(alpha, f) == test.steps), {}
-    )
-    if not faults and matched <= claim.matched:
-        return None
-    result.mistakes = list(faults)
+    result = Finding(True, "", list(faults), notes=[note], complete=False)
+    each = f"Each of {count(test.steps, 'step')}"
     if CONVENTION in faults:
-        result.headline = (
-            f"Each of {count(test.steps, 'step')} is the right update at 2α for some batch."
+        result.headline = f"{each} is the right update at 2α for some batch."
+    elif matched == test.steps and test.exact:
+        result.headline = f"{each} is the right update for some batch."
+    elif matched == test.steps:
+        result.headline = f"{each} is within what some batch could give."
+        result.notes.append(
+            "That is a loose test. For an exact one, run your code without shuffling, or check "
+            "the code itself."
         )
-        return result
-    made, moves = test.thetas[matched + 1] - test.thetas[matched], test.moves(matched, alpha, {})
-    nearest = test.thetas[matched] + moves[np.argmin(np.abs(moves - made).sum(axis=1))]
-    cause = next(iter(faults), "no batch gives it, and no known pattern fits")
-    return replace(
-        result, ok=False, headline=f"Step {matched + 1:,} is the first wrong step: {cause}.",
-        first_wrong_step=matched + 1, expected=nearest.tolist(), actual=test.thetas[matched + 1].tolist(),
-    )  # fmt: skip
+    elif faults or matched > claim.matched:
+        before, after = test.thetas[matched : matched + 2]
+        ends = before + test.moves(matched, alpha, {})
+        cause = next(iter(faults), "no batch gives it, and no known pattern fits")
+        result.ok, result.first_wrong_step, result.actual = False, matched + 1, after.tolist()
+        result.expected = ends[np.argmin(np.abs(ends - after).sum(axis=1))].tolist()
+        result.headline = f"Step {matched + 1:,} is the first wrong step: {cause}."
+    else:
+        return None
+    return with_path(result, claim.at_alpha(alpha))

@@ -14,7 +14,7 @@ from typing import Any
 
 import gdviz
 from gdviz.checking.report import Finding
-from gdviz.data.read import read_text
+from gdviz.data.text import read_text
 from gdviz.dataset import Dataset
 from gdviz.errors import InputError
 from gdviz.kinds import Progress
@@ -25,46 +25,43 @@ _NOT_A_SANDBOX = (
 )
 
 
-def check_script(
-    path: Path, dataset: Dataset, asked: Mapping[str, Any], function: str | None, progress: Progress
-) -> Finding:
-    job = path.resolve(), read_text(path), dataset, dict(asked), function
-    search = [
-        str(Path(gdviz.__file__).parent.parent),
-        *filter(None, [os.environ.get("PYTHONPATH")]),
-    ]
+def _run_child(folder: str, progress: Progress) -> int | None:
+    """Its exit status, or None if it had to be stopped."""
+    search = [str(Path(gdviz.__file__).parent.parent), os.environ.get("PYTHONPATH")]
     # No plot window opens, and no cache folder appears beside their file.
     environment = os.environ | {
         "MPLBACKEND": "Agg",
         "PYTHONDONTWRITEBYTECODE": "1",
-        "PYTHONPATH": os.pathsep.join(search),
+        "PYTHONPATH": os.pathsep.join(filter(None, search)),
     }
+    command = [sys.executable, "-P", "-m", "gdviz.checking.script", folder]
+    started, quiet = time.monotonic(), subprocess.DEVNULL
+    with subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment
+    ) as child:
+        try:
+            while (elapsed := time.monotonic() - started) < TIME_LIMIT:
+                progress(elapsed / TIME_LIMIT)
+                with suppress(subprocess.TimeoutExpired):
+                    return child.wait(0.05)
+            return None
+        finally:
+            child.kill()
+
+
+def check_script(
+    path: Path, dataset: Dataset, asked: Mapping[str, Any], function: str | None, progress: Progress
+) -> Finding:
+    job = path.resolve(), read_text(path), dataset, dict(asked), function
     with tempfile.TemporaryDirectory(prefix="gdviz-") as folder:
         Path(folder, "job").write_bytes(pickle.dumps(job))
-        command, quiet = (
-            [sys.executable, "-P", "-m", "gdviz.checking.script", folder],
-            subprocess.DEVNULL,
-        )
-        started = time.monotonic()
-        with subprocess.Popen(
-            command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment
-        ) as child:
-            try:
-                while child.poll() is None and (elapsed := time.monotonic() - started) < TIME_LIMIT:
-                    progress(elapsed / TIME_LIMIT)
-                    with suppress(subprocess.TimeoutExpired):
-                        child.wait(0.05)
-                status = child.poll()
-            finally:
-                child.kill()
+        status = _run_child(folder, progress)
         try:
             answer = json.loads(Path(folder, "answer").read_bytes())
         except (OSError, ValueError):
             late = f"did not finish in {TIME_LIMIT} seconds: is there an endless loop?"
-            return Finding(
-                False,
-                f"{path.name} {late if status is None else f'ended Python, with status {status}.'}",
-            )
+            ended = f"ended Python, with status {status}."
+            return Finding(False, f"{path.name} {late if status is None else ended}")
     if "refusal" in answer:
         raise InputError(answer["refusal"])
     finding = Finding(**answer)

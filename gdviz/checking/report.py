@@ -1,17 +1,18 @@
 """What a check found, and how that is told."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from gdviz.checking.mistakes import CONVENTION, MISTAKES
 from gdviz.descent.run import Run
-from gdviz.descent.settings import Settings, checked
+from gdviz.descent.settings import FIXED_FOR_A_RUN, MAX_MAGNITUDE, Settings, checked
 from gdviz.descent.update import MOVE
 from gdviz.descent.working import Equation, Section
 from gdviz.text import number, theta_name
 
+USUAL_STEPS = 100
 _SHOWN_THETAS = 12
 
 
@@ -27,6 +28,8 @@ class Finding:
     actual: list[float] | None = None
     notes: list[str] = field(default_factory=list)
     changes_arguments: bool = False
+    complete: bool = True  # False where a part of the work could not be checked.
+    tested_on: str = ""  # The data that `expected` and `actual` are for, if not the user's own.
     # The run that theirs was compared with, and their θ at some of its steps.
     settings: dict[str, Any] | None = None
     steps: list[int] = field(default_factory=list)
@@ -46,17 +49,16 @@ class Report:
     def of(cls, name: str, finding: Finding, baseline: Run) -> "Report":
         if not finding.settings:
             return cls(name, finding, baseline, None)
-        settings = replace(
-            Settings(**checked(finding.settings)), steps=max([1, *finding.steps]), tol=0.0
-        )
+        shaping = {key: getattr(baseline.settings, key) for key in FIXED_FOR_A_RUN - {"start"}}
+        last = max([1, *finding.steps, finding.first_wrong_step or 0])
+        if not finding.steps:
+            last = max(last, USUAL_STEPS)
+        settings = Settings(**checked(finding.settings | shaping | {"steps": last, "tol": 0}))
         ours = Run.begin(baseline.objective, settings).finished()
-        thetas = np.array(finding.thetas).reshape(len(finding.steps), baseline.objective.size)
-        drawable = (np.abs(thetas) < 1e60).all(axis=1)
-        theirs = (
-            ours.through(np.array(finding.steps, dtype=float)[drawable], thetas[drawable])
-            if drawable.any()
-            else None
-        )
+        steps = np.array(finding.steps, dtype=float)
+        thetas = np.array(finding.thetas).reshape(len(steps), baseline.objective.size)
+        drawable = (np.abs(thetas) < MAX_MAGNITUDE).all(axis=1)
+        theirs = ours.through(steps[drawable], thetas[drawable]) if drawable.any() else None
         return cls(name, finding, ours, theirs)
 
     def __getattr__(self, name: str) -> Any:
@@ -72,9 +74,7 @@ class Report:
     def _side_by_side(self) -> list[tuple[str, str, str, str]]:
         expected, actual = self.finding.expected or [], self.finding.actual or []
         rows = []
-        for j, (ours, theirs) in enumerate(
-            list(zip(expected, actual, strict=True))[:_SHOWN_THETAS]
-        ):
+        for j, (ours, theirs) in enumerate(zip(expected[:_SHOWN_THETAS], actual, strict=False)):
             differ = (d for d in range(6, 12) if number(ours, d) != number(theirs, d))
             digits = next(differ, 6)
             off = 0 if abs(theirs - ours) <= 1e-12 * abs(ours) else theirs - ours
@@ -89,7 +89,8 @@ class Report:
             for name, ours, theirs, off in self._side_by_side()[:4]
         )
         terms = (r"\text{difference}", "=", r"\text{yours}", "-", r"\text{expected}")
-        return [Section(MOVE, "Your θ", self.mistake or "", (Equation(terms, rows),))]
+        title = f"Your θ on {self.tested_on}" if self.tested_on else "Your θ"
+        return [Section(MOVE, title, self.mistake or "", (Equation(terms, rows),))]
 
     def paragraphs(self) -> list[str]:
         finding = self.finding
@@ -97,6 +98,8 @@ class Report:
             f"{name}: expected {ours}, yours {theirs} (off by {off})"
             for name, ours, theirs, off in self._side_by_side()
         ]
+        if values and finding.tested_on:
+            values.insert(0, f"On {finding.tested_on}, and not on your data as it stands:")
         parts = [finding.headline, "\n".join(values)]
         for name in finding.mistakes:
             fix = "" if name == CONVENTION else f"\nCorrect: {MISTAKES[name].correction}"
@@ -107,9 +110,7 @@ class Report:
         return "\n\n".join(self.paragraphs())
 
     def to_dict(self) -> dict[str, Any]:
-        facts = {
-            k: value for k, value in vars(self.finding).items() if k not in ("steps", "thetas")
-        }
+        facts = {key: value for key, value in vars(self.finding).items() if key != "thetas"}
         return facts | {
             "mistake": self.mistake,
             "steps": max(self.finding.steps, default=0),

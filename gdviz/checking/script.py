@@ -17,8 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from gdviz.checking import baseline
-from gdviz.checking.code import Habits, TooSlow, check_functions, where_it_failed
+from gdviz.checking.bench import Habits
+from gdviz.checking.code import check_functions
+from gdviz.checking.failures import TooSlow, where_it_failed
 from gdviz.checking.report import Finding
+from gdviz.dataset import Dataset
 from gdviz.errors import InputError
 
 _STATEMENT_SECONDS, _IMPORT_SECONDS, _CALL_SECONDS = 2, 15, 5
@@ -32,12 +35,9 @@ def _time_is_up(*_: object) -> None:
 @contextmanager
 def _within(seconds: float) -> Iterator[None]:
     # A real signal also ends a sleep. Windows has only the pretend one.
-    real = hasattr(signal, "pthread_kill")
-    stop = (
-        partial(signal.pthread_kill, threading.get_ident(), signal.SIGINT)
-        if real
-        else _thread.interrupt_main
-    )
+    stop: Callable[[], None] = _thread.interrupt_main
+    if sys.platform != "win32":
+        stop = partial(signal.pthread_kill, threading.get_ident(), signal.SIGINT)
     timer = threading.Timer(seconds, stop)
     timer.start()
     try:
@@ -100,7 +100,7 @@ def _is_constant(statement: ast.stmt) -> bool:
 
 
 def _check(
-    path: Path, source: str, dataset: Any, asked: dict[str, Any], function: str | None
+    path: Path, source: str, dataset: Dataset, asked: dict[str, Any], function: str | None
 ) -> Finding:
     run = baseline(dataset, asked)
     run.after(run.start)  # Any compiling is done before their clock starts.
@@ -108,20 +108,13 @@ def _check(
     sys.argv, sys.path[:0] = [str(path)], [str(path.parent)]
     try:
         script = _Script(path, source)
-    except (SyntaxError, ValueError) as error:
-        line = (
-            f" at line {error.lineno}, `{(error.text or '').strip()}`"
-            if isinstance(error, SyntaxError)
-            else ""
-        )
-        return Finding(False, f"{path.name} has a syntax error{line}: {error.args[0]}.")
+    except SyntaxError as error:
+        line = f"line {error.lineno}, `{(error.text or '').strip()}`"
+        return Finding(False, f"{path.name} has a syntax error at {line}: {error.msg}.")
     if function and function not in script.functions:
         raise InputError(
             f"{path.name} has no {function}: it defines {', '.join(script.functions) or 'nothing'}."
         )
-    script.names.setdefault(
-        "m", run.objective.rows
-    )  # Often a global, lost if their data was not found.
     guard = partial(_within, _CALL_SECONDS)
     chosen = [function] if function else []
     finding = check_functions(script.functions, run, frozenset(asked), chosen, guard, script.habits)

@@ -1,104 +1,79 @@
-"""What a user's function is for, and what each of its parameters means, going by their names."""
+"""What a user's function is for, and one way of calling it whatever its form."""
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-# Words that say nothing of a parameter's role, as in `initial_theta` or `x_train`.
-_FILLER = re.compile(
-    r"init|initial|in|current|curr|cur|start|starting|old|now|train|training|vals?|values?|arr|array|mat|matrix|vec|vector|list|guess|batch|rate"
+from gdviz.checking.bodies import Body
+from gdviz.checking.roles import Roles, global_roles, parameter_roles, words
+
+EXPECTED = (
+    "compute_cost(X, y, theta), compute_gradient(X, y, theta), update(X, y, theta, alpha) "
+    "or gradient_descent(X, y, theta, alpha, num_iters)"
 )
-_ROLES = {
-    "batch_size": r"(mini)?batchsize|batch|bs|bsize|mbsize|size",
-    "cost_function": r"(cost|loss|j)(function|func|fun|fn|f)",
-    "gradient_function": r"(grad|gradient)(function|func|fun|fn|f)?",
-    "x": r"xs?|x(data|b|i|ones|bias|aug|design)|datax|features?|inputs?|design",
-    "y": r"ys?|y(data|i|true)|datay|targets?|labels?|outputs?|t",
-    "points": r"points|data|dataset|samples|rows",
-    "alpha": r"alpha|α|lr|l|learning|learn|eta|η|step(size|length)?|gamma|",
-    "lam": r"lam|lamb?da|lmbda?|lambd|lamb|lmd|λ|l2|ridge|penalty|reg(ularization|ularisation)?(param|strength|lambda)?|lambdareg",
-    "iterations": r"(num|n|no|max|nb|number)?(of)?(iters?|iterations?|epochs?|steps|loops?|cycles?|its?|itr)(count|num|max)?|times",
-    "tol": r"tol|tolerance|eps|epsilon|ε|threshold|precision|(stop|stopping|convergence|min).*",
-    "shuffle": r"shuffle",
-    "intercept": r"b|c|bias|intercept|(theta|θ|w|b|beta|t)0",
-    "slope": r"m|k|a|slopes?|(theta|θ|w|b|beta|t)1",
-    "theta": r"thetas?|θ|params?|parameters|betas?|coefs?|coeffs?|coefficients|ws?|weights?",
-    "rows": r"n|(n|num)(samples|rows|examples)",
-}
-_BY_POSITION = ("x", "y", "theta", "alpha", "iterations")
+_KINDS = ("loop", "update", "gradient", "cost")
+_FITTING_METHODS = ("fit", "train", "gradient_descent", "gradientDescent")
 _NOT_DESCENT = re.compile(
-    r"plot|draw|show|print|visual|anim|load|read|test|main|normal|closed|check|numeric|predict|scale|split"
+    r"plot|draw|show|print|visual|anim|load|read|test|main|normal_?eq|normali[sz]e$|closed|check"
+    r"|numeric|predict|scale$|split$|abs|mae|r2|score|(^|_)(sum|sse|rss|total)($|_)"
 )
 _COST = re.compile(r"cost|loss|error|mse|objective|^j$|^j_?theta$")
 _DESCENT = re.compile(
     r"descent|desc$|(^|_)(b|s|m|mb)?gd($|_)|train|fit|solve|regress|optimi|minimi|update|step|runner"
 )
 _GRADIENT = re.compile(r"grad|deriv|partial|^d_?j")
-KINDS = ("loop", "update", "gradient", "cost")
-
-
-def _words(name: str) -> list[str]:
-    return re.sub(r"([a-z])([A-Z])", r"\1_\2", name).lower().strip("_").split("_")
-
-
-def role_of(name: str) -> str | None:
-    words = _words(name)
-    for key in ("".join(words), "".join(word for word in words if not _FILLER.fullmatch(word))):
-        role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, key)), None)
-        if role and (key or "rate" in words):
-            return role
-    return None
-
-
-def _roles(parameters: list[inspect.Parameter]) -> dict[str, str]:
-    """Each role's parameter."""
-    roles: dict[str, str] = {}
-    for parameter in parameters:
-        if role := role_of(parameter.name):
-            # In (x, y, theta, m, ...) a second claim on "slope" or "rows" is the other of the two.
-            roles.setdefault(
-                role if role not in roles or role != "slope" else "rows", parameter.name
-            )
-    if "intercept" in roles and "theta" in roles:  # w and b; then an m is the number of rows.
-        roles |= {"rows": roles["slope"]} if "slope" in roles else {}
-        roles["slope"] = roles.pop("theta")
-    elif "intercept" in roles and "slope" not in roles:  # theta0 alone is the starting θ.
-        roles["theta"] = roles.pop("intercept")
-    elif "slope" in roles and "intercept" not in roles:
-        name = roles.pop("slope")
-        roles.setdefault({"m": "rows", "a": "alpha", "k": "iterations"}.get(name, "theta"), name)
-    if "points" in roles and "y" in roles:
-        roles.setdefault("x", roles.pop("points"))
-    if (
-        "rows" in roles
-        and "alpha" in roles
-        and "iterations" not in roles
-        and roles["rows"].lower() == "n"
-    ):
-        roles["iterations"] = roles.pop("rows")
-    covered = {
-        *roles,
-        *(("x", "y") if "points" in roles else ()),
-        *(("theta",) if "slope" in roles else ()),
-    }
-    unknown = [p.name for p in parameters if p.name not in roles.values() and p.default is p.empty]
-    return roles | dict(zip([r for r in _BY_POSITION if r not in covered], unknown, strict=False))
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
     name: str
-    call: Callable[..., Any]  # With keyword arguments.
-    roles: dict[str, str]
-    kind: str | None
+    original: Any
+    roles: Roles
+    kind: str
     unknown: tuple[str, ...]  # Required parameters that have no role.
-    random: bool
+    body: Body
+    shared: Collection[str]  # The names in `roles` that are global variables.
+
+    def __str__(self) -> str:
+        passed = ", ".join(name for name in self.roles.values() if name not in self.shared)
+        also = f", with the global {', '.join(self.shared)} set," if self.shared else ""
+        return f"{self.name}({passed}){also}"
 
     @property
     def takes_theta(self) -> bool:
         return "theta" in self.roles or "slope" in self.roles
+
+    @property
+    def is_random(self) -> bool:
+        return self.body.mentions(
+            r"shuffle|permutation|\b(randint|randrange|choices?|integers)\b"
+        ) or ("sample" in self.body.attributes + self.body.globals_read)
+
+    @property
+    def named_method(self) -> str:
+        if "batch_size" in self.roles or re.search(r"mini_?b|mb?gd", self.name, re.IGNORECASE):
+            return "minibatch"
+        return "sgd" if re.search(r"sgd|stoch", self.name, re.IGNORECASE) else "batch"
+
+    def call(self, arguments: dict[str, Any]) -> Any:
+        """Global variables are put back afterwards, as they may be a notebook's."""
+        namespace = self.body.namespace
+        saved = {name: namespace[name] for name in self.shared if name in namespace}
+        namespace.update({name: arguments[name] for name in self.shared})
+        try:
+            if not inspect.isclass(self.original):
+                return _call(self.original, arguments)
+            model = _call(self.original, arguments)
+            result = _call(_fitting_method(model), arguments)
+            return (
+                vars(model) if result is None or result is model else vars(model) | {"fit": result}
+            )
+        finally:
+            for name in self.shared:
+                del namespace[name]
+            namespace.update(saved)
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -108,18 +83,19 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     ]
 
 
-def _mentions_chance(function: Any, depth: int = 2) -> bool:
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
-    helpers = (getattr(function, "__globals__", {}).get(name) for name in names if depth)
-    own = any(re.search(r"shuffle|permutation|rand|choice|sample|integers", name) for name in names)
-    return own or any(_mentions_chance(h, depth - 1) for h in helpers if inspect.isfunction(h))
+def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+    names = (parameter.name for parameter in _parameters(function))
+    return function(**{name: arguments[name] for name in names if name in arguments})
 
 
-def _kind(name: str, roles: dict[str, str], chosen: bool) -> str | None:
-    name, takes_theta = "_".join(_words(name)), "theta" in roles or "slope" in roles
-    if not ("points" in roles or {"x", "y"} <= roles.keys()) or (
-        _NOT_DESCENT.search(name) and not chosen
-    ):
+def _fitting_method(thing: Any) -> Any:
+    return next((getattr(thing, name) for name in _FITTING_METHODS if hasattr(thing, name)), None)
+
+
+def _kind(name: str, roles: Roles, chosen: bool) -> str | None:
+    name, takes_theta = "_".join(words(name)), "theta" in roles or "slope" in roles
+    takes_data = "points" in roles or {"x", "y"} <= roles.keys()
+    if not takes_data or (_NOT_DESCENT.search(name) and not chosen):
         return None
     if roles.keys() & {"iterations", "tol"} or not takes_theta:
         descends = roles.keys() & {"alpha", "iterations"} or re.search(r"descent|gd($|_)", name)
@@ -131,21 +107,26 @@ def _kind(name: str, roles: dict[str, str], chosen: bool) -> str | None:
     return "cost" if _COST.search(name) or chosen else None
 
 
-def describe_function(name: str, thing: Any, chosen: bool) -> Function:
-    """A class with a `fit` method counts as one function, whose result is the fitted object."""
-    call, parameters, body = thing, _parameters(thing), thing
-    if inspect.isclass(thing):
-        body, own = thing.fit, {parameter.name for parameter in parameters}
-        parameters = _parameters(body) + parameters
+def _described(name: str, thing: Any, chosen: bool) -> Function | None:
+    """A class that can fit counts as one function, whose result is the object's attributes."""
+    if inspect.isclass(thing) and not _fitting_method(thing):
+        return None
+    fitting = _parameters(_fitting_method(thing)) if inspect.isclass(thing) else []
+    parameters, body = fitting + _parameters(thing), Body.of(thing)
+    roles = parameter_roles(parameters)
+    shared = global_roles(body, roles)
+    unknown = [p.name for p in parameters if p.default is p.empty and p.name not in roles.values()]
+    kind = _kind(name, roles | shared, chosen)
+    if not kind:
+        return None
+    return Function(name, thing, roles | shared, kind, tuple(unknown), body, [*shared.values()])
 
-        def call(**arguments: Any) -> Any:
-            model = thing(**{key: value for key, value in arguments.items() if key in own})
-            wanted = {parameter.name for parameter in _parameters(body)}
-            result = model.fit(**{key: value for key, value in arguments.items() if key in wanted})
-            return model if result is None else result
 
-    roles = _roles(parameters)
-    unknown = tuple(
-        p.name for p in parameters if p.default is p.empty and p.name not in roles.values()
+def recognised(things: dict[str, Any], chosen: Collection[str]) -> list[Function]:
+    """Whole loops first. One that only drives another loop, to compare rates say, is left out."""
+    functions = [f for name in things if (f := _described(name, things[name], name in chosen))]
+    loops = {f.name for f in functions if f.kind == "loop"}
+    kept = (
+        f for f in functions if f.name in chosen or not (loops - {f.name}) & {*f.body.globals_read}
     )
-    return Function(name, call, roles, _kind(name, roles, chosen), unknown, _mentions_chance(body))
+    return sorted(kept, key=lambda function: _KINDS.index(function.kind))

@@ -1,0 +1,72 @@
+"""Data that stands in for the user's, where theirs cannot settle the question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdviz.descent.regression import Regression
+from gdviz.descent.settings import Settings
+from gdviz.kinds import Floats
+
+_FEWEST_COPIES = 23  # Enough for an epoch of small batches to differ from a single step.
+
+
+def regression_on(table: Floats, like: Regression) -> Regression:
+    """y is the table's first column, as in `Regression.table`."""
+    lines = np.arange(len(table)) + 1
+    x, y = table[:, 1:], table[:, 0]
+    data = replace(like.dataset, x=x, y=y, x_names=like.feature_names, lines=lines)
+    return Regression(data, Settings())
+
+
+def like_rows(model: Regression) -> Regression:
+    """Copies of one row, so that their order cannot matter."""
+    row = np.argmax(np.abs(model.table).min(axis=1))  # One with no zero to hide a term.
+    return regression_on(np.tile(model.table[row], (max(model.rows, _FEWEST_COPIES), 1)), model)
+
+
+def easy_rows(model: Regression) -> tuple[Regression, Floats]:
+    """A round bowl with a perfect fit, which any sound descent finds; and that fit."""
+    x = np.random.RandomState(0).standard_normal((60 + 3 * model.size, model.size - 1))
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    theta = np.linspace(0.5, 1, model.size)
+    return regression_on(np.column_stack([theta[0] + x @ theta[1:], x]), model), theta
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Each column of the table less its shift, over its spread. The first column is y."""
+
+    name: str
+    model: Regression
+    shift: Floats
+    spread: Floats
+
+    def to_data(self, theta: Floats) -> Floats:
+        slopes = theta[1:] * self.spread[0] / self.spread[1:]
+        return np.r_[theta[0] * self.spread[0] + self.shift[0] - slopes @ self.shift[1:], slopes]
+
+    def from_data(self, theta: Floats) -> Floats:
+        intercept = theta[0] + theta[1:] @ self.shift[1:] - self.shift[0]
+        return np.r_[intercept, theta[1:] * self.spread[1:]] / self.spread[0]
+
+
+def scalings(model: Regression) -> Iterator[Scaling]:
+    """The usual ways of rescaling x, and then of rescaling y with it."""
+    table = model.table
+    mean, span = table.mean(axis=0), np.ptp(table, axis=0)
+    ways = {
+        "standardised": (mean, table.std(axis=0)),
+        "standardised with divisor m − 1": (mean, table.std(axis=0, ddof=1)),
+        "scaled to run from 0 to 1": (table.min(axis=0), span),
+        "centred and divided by the range": (mean, span),
+        "divided by the maximum": (np.zeros(model.size), table.max(axis=0)),
+        "centred": (mean, np.ones(model.size)),
+    }
+    for scaled, first in (("x", 1), ("x and y", 0)):
+        chosen = np.arange(model.size) >= first
+        for name, (shift, spread) in ways.items():
+            shift, spread = shift * chosen, np.where(chosen & (spread != 0), spread, 1)
+            rescaled = regression_on((table - shift) / spread, model)
+            yield Scaling(f"{scaled} {name}", rescaled, shift, spread)
