@@ -159,6 +159,76 @@ def gradient_descent(X, y, theta, alpha):
         theta = theta - alpha * X.T @ (X @ theta - y) / len(y)
     return theta
 """,
+    "m in a global variable": """
+y = np.zeros(5)
+m = len(y)
+def gradient_descent(X, y, theta, alpha, iterations):
+    for _ in range(iterations):
+        theta = theta - alpha / m * X.T @ (X @ theta - y)
+    return theta
+""",
+    "prints every tenth": """
+def gradient_descent(X, y, theta, alpha, steps):
+    for i in range(steps):
+        theta = theta - alpha * X.T @ (X @ theta - y) / len(y)
+        if i % (steps // 10) == 0:
+            print(theta)
+    return theta
+""",
+    "a DataFrame with its own column names": """
+def step(m, b, points, lr):
+    e = m * points["hours"] + b - points.score
+    return m - lr * (e * points["hours"]).mean(), b - lr * e.mean()
+""",
+    "a + bx, with a history of each": """
+def descend(x, y, a, b, lr, n):
+    first, second = [a], [b]
+    for _ in range(n):
+        e = first[-1] + second[-1] * x - y
+        first.append(first[-1] - lr * e.mean())
+        second.append(second[-1] - lr * (e * x).mean())
+    return first, second
+""",
+    "a generator that rounds": """
+def gradient_descent(X, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * X.T @ (X @ theta - y) / len(y)
+        yield np.round(theta, 4)
+""",
+    "a class with other attributes": """
+class Model:
+    def train(self, X, y, lr=0.01, max_iter=100):
+        self.intercept_ = 0.0
+        self.m, self.n = X.shape
+        self.coef_ = np.zeros(self.n)
+        for _ in range(max_iter):
+            e = X @ self.coef_ + self.intercept_ - y
+            self.coef_ -= lr * X.T @ e / self.m
+            self.intercept_ -= lr * e.mean()
+""",
+    "a batch size written in": """
+def MBGD(X, y, theta, alpha, epochs):
+    for _ in range(epochs):
+        for first in range(0, len(y), 2):
+            A, b = X[first:first + 2], y[first:first + 2]
+            theta = theta - alpha * A.T @ (A @ theta - b) / len(b)
+    return theta
+""",
+    "a tolerance and a start written in": """
+def gradient_descent(X, y, alpha):
+    theta = np.ones(2)
+    while np.abs(g := X.T @ (X @ theta - y) / len(y)).max() > 1e-3:
+        theta = theta - alpha * g
+    return theta
+""",
+    "standardises and converts back": """
+def gradient_descent(x, y, alpha, iterations):
+    z, a, b = (x - x.mean()) / x.std(), 0.0, 0.0
+    for _ in range(iterations):
+        e = a + b * z - y
+        a, b = a - alpha * e.mean(), b - alpha * (e * z).mean()
+    return a - b * x.mean() / x.std(), b / x.std()
+""",
 }
 
 

@@ -2,11 +2,11 @@ import json
 
 import numpy as np
 import pytest
-from solutions import FAULTY, RIGHT, SUM, loop
 
 import gdviz
 from gdviz.checking import process
 from gdviz.cli import main
+from solutions import FAULTY, RIGHT, SUM, loop
 
 TINY = ([1.0, 2.0, 3.0], [3.0, 5.0, 7.0])
 _random = np.random.RandomState(5)
@@ -153,3 +153,100 @@ def test_a_file_with_nothing_to_check_says_what_is_expected(script):
 def test_one_function_can_be_picked(script):
     path = script(FAULTY["wrong-sign"] + RIGHT["stochastic by epochs"])
     assert gdviz.check(path, TINY, function="sgd").ok
+
+
+STEP = f"alpha * {SUM} / m"
+
+
+@pytest.mark.parametrize(
+    "source, said",
+    [
+        (loop(f"theta -= {STEP} / (1 + 0.01 * _)"), "an α that shrinks"),
+        (
+            loop(f"velocity = 0.9 * velocity + {STEP}; theta -= velocity", ", velocity=0"),
+            "its steps could not be checked",
+        ),
+        (
+            loop(f"theta -= {STEP}; kept = kept + theta", ", kept=0").replace(
+                "return theta", "return kept / num_iters"
+            ),
+            "the average of the right steps",
+        ),
+    ],
+    ids=["decay", "momentum", "average"],
+)
+def test_what_cannot_be_followed_step_by_step_is_checked_in_part(source, said):
+    report = gdviz.check(functions(source), NOISY)
+    assert (report.ok, report.complete, report.mistake) == (True, False, None)
+    assert said in report.headline
+
+
+@pytest.mark.parametrize(
+    "body, step",
+    [("pass", 1), (f"return theta - {STEP}", 2), (f"theta -= {STEP} / 2", 1)],
+    ids=["unwritten", "returns early", "half a step"],
+)
+def test_an_unlisted_fault_is_not_given_a_listed_name(body, step):
+    report = gdviz.check(functions(loop(body)), NOISY, alpha=0.001)
+    assert (report.ok, report.mistake, report.first_wrong_step) == (False, None, step)
+
+
+def test_a_temporary_that_becomes_theta_is_sequential_from_the_second_step():
+    def gradient_descent(X, y, theta, alpha, steps):
+        temp = np.zeros(2)
+        for _ in range(steps):
+            for j in range(2):
+                temp[j] = theta[j] - alpha * np.mean((X @ theta - y) * X[:, j])
+            theta = temp
+        return theta
+
+    report = gdviz.check(gradient_descent, TINY, alpha=0.1)
+    assert (report.mistake, report.first_wrong_step) == ("sequential-update", 2)
+
+
+def test_a_batching_fault_is_found_when_the_settings_would_hide_it():
+    source = FAULTY["dropped-last-batch"]
+    report = gdviz.check(functions(source), NOISY, method="batch", batch_size=32)
+    assert report.mistake == "dropped-last-batch"
+
+
+def test_code_with_no_penalty_is_checked_without_one():
+    report = gdviz.check(functions(loop(f"theta -= {STEP}")), NOISY, lam=2)
+    assert report.ok and "without the penalty" in repr(report)
+
+
+def test_on_long_data_the_numbers_are_labelled_and_the_drawn_run_is_on_every_row():
+    x = np.linspace(0, 1, 3000)
+    report = gdviz.check(functions(FAULTY["wrong-sign"]), (x, 2 * x), alpha=0.1, steps=3)
+    assert report.expected[0] == pytest.approx(0.2 * x[:2000].mean())
+    assert "On the first 2,000 rows" in repr(report)
+    assert report.ours.at(1).theta[0] == pytest.approx(0.1)
+    assert report.theirs.at(1).theta[0] == pytest.approx(-0.1)
+
+
+def test_a_shuffled_run_is_drawn_on_the_model_that_was_asked_for():
+    settings = {"scale": "standard", "degree": 2, "validation": 0.2}
+    report = gdviz.check(functions(RIGHT["shuffled mini-batches"]), NOISY, **settings)
+    assert report.ok and report.tested_on == "copies of one row"
+    assert report.ours.objective.suits(report.ours.settings)
+    assert report.theirs.head.cost < report.theirs.start.cost
+
+
+def test_a_helper_that_changes_its_argument_is_reported_too():
+    def compute_cost(X, y, theta):
+        y -= X @ theta
+        return np.mean(y**2) / 2
+
+    report = gdviz.check([compute_cost, *functions(loop(f"theta -= {STEP}"))], TINY)
+    assert report.ok and "compute_cost changes its argument y in place" in repr(report)
+
+
+def test_integers_that_keep_theta_at_its_start_are_named():
+    def BGD(x, y, step_size, max_iter_count):
+        w = np.array([1, 1])
+        for _ in range(max_iter_count):
+            e = w[0] * x + w[1] - y
+            w[:] = w - step_size * np.array([np.mean(e * x), e.mean()])
+        return w
+
+    assert gdviz.check(BGD, NOISY, alpha=0.001).mistake == "integer-theta"

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from solutions import FAULTY
 
 import gdviz
+from solutions import FAULTY
 
 _random = np.random.RandomState(5)
 x = _random.uniform(0, 4, 23)
@@ -126,3 +126,38 @@ def test_mangled_traces_get_an_answer_or_a_message(tmp_path):
         except gdviz.InputError as error:
             assert "\n" not in str(error)
     assert answered > 20
+
+
+@pytest.mark.parametrize("line", ["Iteration {0}: w = {2}, b = {1}", "[{1}, {2}]"])
+def test_printed_lines_are_a_trace(tmp_path, line):
+    path = tmp_path / "output.txt"
+    path.write_text("\n".join(line.format(i, *theta) for i, theta in enumerate(PATH)))
+    assert gdviz.check(path, (x, y)).headline == "It matches for all 30 steps."
+
+
+@pytest.mark.parametrize(
+    "table, header",
+    [
+        (PATH.T, ""),
+        (PATH[::10], ""),
+        (PATH[-1:], "theta0,theta1"),
+        (np.c_[PATH, 46 * costs(PATH)], "a,b,total squared error"),
+    ],
+    ids=["a column for each step", "every tenth, unnumbered", "only the end", "a summed error"],
+)
+def test_other_right_tables_match(check, table, header):
+    assert check(table, header, alpha=0.05, steps=30).headline == "It matches for all 30 steps."
+
+
+def test_a_trace_on_standardised_x_is_drawn_in_the_datas_units():
+    fitted = gdviz.fit((x, y), scale="standard", alpha=0.1, steps=20)
+    report = gdviz.check(fitted.to_frame().filter(like="scaled").to_numpy(), (x, y))
+    assert report.ok and report.tested_on == "x standardised"
+    assert report.theirs.head.theta == pytest.approx(fitted.theta)
+
+
+def test_a_shuffled_trace_with_a_row_for_each_epoch_cannot_be_checked(check):
+    rows = np.random.RandomState(1).randint(23, size=(92, 1))
+    table = np.c_[np.arange(5), descend(92, 0.02, batches=rows)[::23]]
+    with pytest.raises(gdviz.InputError, match="after every update"):
+        check(table, "epoch,theta0,theta1", method="sgd", alpha=0.02)
