@@ -3,8 +3,8 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from gdviz.descent.bowl import Bowl
 from gdviz.descent.optimizers import OPTIMIZERS
-from gdviz.descent.regression import Regression
 from gdviz.descent.run import Run
 from gdviz.descent.settings import METHODS
 from gdviz.descent.stability import alpha_limit
@@ -69,14 +69,11 @@ def _entrants(run: Run, race: str) -> list[dict[str, Any]]:
         fresh = {"alpha": None, "beta2": None, "steps": None}
         return [{"optimizer": name} | fresh for name in OPTIMIZERS]
     if race == "alphas":
-        limit = isinstance(model, Regression) and alpha_limit(model.surface(settings.lam), settings)
-        usual = suggest_alpha(model, settings)
-        steady = limit and not settings.is_stochastic(model.rows)
-        alphas = (
-            [limit * share for share in (0.02, 0.3, 0.95)]
-            if steady
-            else [usual / 5, usual, usual * 4]
-        )
+        alphas = [suggest_alpha(model, settings) * times for times in (0.2, 1, 4)]
+        steady = not settings.is_stochastic(model.rows)
+        bowl = model.surface(settings.lam)
+        if steady and isinstance(bowl, Bowl) and (limit := alpha_limit(bowl, settings)):
+            alphas = [limit * share for share in (0.02, 0.3, 0.95)]  # Crawl, glide and zigzag.
         return [{"alpha": rounded(alpha), "steps": None} for alpha in alphas]
     # One α for all, and one that SGD can bear, so that only the batch differs.
     alpha = min(settings.alpha, suggest_alpha(model, replace(settings, method="sgd")))

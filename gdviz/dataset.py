@@ -43,5 +43,5 @@ class Dataset:
         return replace(self, x=np.vstack([self.x, [x]]), y=np.append(self.y, y), lines=lines)
 
     def without_point(self, row: int) -> "Dataset":
-        x, y, lines = (np.delete(part, row, axis=0) for part in (self.x, self.y, self.lines))
-        return replace(self, x=x, y=y, lines=lines)
+        kept = np.arange(self.rows) != row
+        return replace(self, x=self.x[kept], y=self.y[kept], lines=self.lines[kept])

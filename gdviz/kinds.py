@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]  # Always float64.
 Ints = NDArray[np.int64]
 Span = tuple[float, float]
 Box = tuple[Span, Span]  # Across, then up.

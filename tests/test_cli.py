@@ -48,9 +48,15 @@ def test_divergence_exits_with_1_and_strict_json(answer):
 
 @pytest.mark.parametrize(
     "settings",
-    ["tiny.csv", "tiny.csv --method sgd --start random", "noisy --batch-size 7 --optimizer adam --epochs 9",
-     "overfit --steps 50", "line --schedule step --tol 1e-3", "--surface -x+x^2+y^2"],
-)  # fmt: skip
+    [
+        "tiny.csv",
+        "tiny.csv --method sgd --start random",
+        "noisy --batch-size 7 --optimizer adam --epochs 9",
+        "overfit --steps 50",
+        "line --schedule step --tol 1e-3",
+        "--surface -x+x^2+y^2",
+    ],
+)
 def test_the_printed_command_repeats_the_run(answer, settings):
     first = answer(f"fit {settings}")
     again = answer(first["command"].removeprefix("gdviz "))
@@ -120,7 +126,8 @@ def test_ctrl_c_reports_how_far_it_got(answer, monkeypatch):
 
 
 def test_fit_never_imports_qt():
-    check = "import sys, gdviz.cli; gdviz.cli.main(['fit', 'tiny.csv']); assert 'PySide6' not in sys.modules"
+    check = "import sys, gdviz.cli; gdviz.cli.main(['fit', 'tiny.csv'])"
+    check += "; assert 'PySide6' not in sys.modules"
     done = subprocess.run(
         [sys.executable, "-c", check], capture_output=True, encoding="utf-8", check=True
     )

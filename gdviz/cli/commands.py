@@ -168,10 +168,13 @@ def export(
         run = run if until is None else run.until(until)
         scene = replace(scene, run=run, cursor=run.head)
     application(headless=True)
-    with closing(Sheet()) as sheet, _ProgressLine() as line:
-        with closing(write(sheet, Picture(scene), order, path)) as frames:
-            for fraction in frames:
-                line(fraction)
+    with (
+        closing(Sheet()) as sheet,
+        _ProgressLine() as line,
+        closing(write(sheet, Picture(scene), order, path)) as frames,
+    ):
+        for fraction in frames:
+            line(fraction)
     return FAILED * (scene.run.stop == "diverged")
 
 

@@ -48,7 +48,7 @@ class Example:
 
 FIRST_EXAMPLE = "line"
 EXAMPLES = {
-    "line": Example("A line", Recipe(seed=4), {"start": (-2, -1), "alpha": 0.1}),
+    "line": Example("A line", Recipe(seed=4), {"start": (-1, 0), "alpha": 0.1}),
     "zigzag": Example("Zigzag", Recipe(offset=1.6, seed=4), {"start": (-4, 2), "alpha": 0.45}, 5),
     "narrow-valley": Example(
         "Narrow valley", Recipe(offset=6, noise=0.5, seed=4), {"start": (-4, -1)}, 60

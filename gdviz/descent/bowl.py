@@ -11,6 +11,10 @@ _BLOCK_VALUES = 2**16  # A block of rows that stays in the processor's cache.
 _RANK_TOLERANCE = 1e-13
 
 
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 class Factored:
     """The rows, reduced by QR so that their mean squared error is |Aθ − b|² + rest."""
 
@@ -26,7 +30,7 @@ class Factored:
             stack[: size + 1] = triangle
             stack[size + 1 :, 1:-1] = features[part] - self.means
             stack[size + 1 :, -1] = y[part] - self.y_mean
-            triangle = np.linalg.qr(stack, mode="r")
+            triangle = _triangle(stack)
         triangle /= abs(triangle[0, 0])
         self.centred, self.centred_b = triangle[:size, :size], triangle[:size, size]
         self.rest = float(triangle[size, size] ** 2)
@@ -131,4 +135,4 @@ class Bowl:
             lengths = np.linalg.norm(others, axis=0)
             others = others / np.where(lengths > 0, lengths, 1)
             kept = kept - others @ np.linalg.lstsq(others, kept, rcond=_RANK_TOLERANCE)[0]
-        return np.linalg.qr(kept, mode="r")
+        return _triangle(kept)

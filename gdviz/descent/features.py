@@ -37,8 +37,8 @@ class Features:
                 f"That makes {self.count} features and the limit is {MAX_FEATURES}: "
                 "choose fewer x columns or a lower degree."
             )
-        self._x_scaling = np.zeros(columns), np.ones(columns)
-        self._power_scaling = np.zeros(self.count), np.ones(self.count)
+        self._x_scaling: tuple[Floats, Floats] = np.zeros(columns), np.ones(columns)
+        self._power_scaling: tuple[Floats, Floats] = np.zeros(self.count), np.ones(self.count)
         if standardise:
             self._x_scaling = _mean_and_spread(training_x)
             if degree > 1:

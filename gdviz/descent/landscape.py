@@ -87,7 +87,7 @@ class Landscape:
     def gradient(self, theta: Floats) -> Floats:
         return self._evaluate(theta)[..., 1:]
 
-    def is_defined(self, theta: Floats) -> np.ndarray:
+    def is_defined(self, theta: Floats) -> np.ndarray | np.bool:
         return (np.abs(self._evaluate(theta)) < 1e150).all(axis=-1)
 
     @np.errstate(all="ignore")
@@ -103,7 +103,7 @@ class Landscape:
         return 1e-8 * min(self.typical_slope, 1.0)
 
     @np.errstate(all="ignore")
-    def is_minimum(self, theta: Floats) -> np.ndarray:
+    def is_minimum(self, theta: Floats) -> np.ndarray | np.bool:
         """Whether J is higher on a small ring all round."""
         angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
         ring = 0.02 * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -113,7 +113,7 @@ class Landscape:
     @cached_property
     @np.errstate(all="ignore")
     def minima(self) -> Floats:
-        """Those in the usual view, lowest first: grid points lower than their neighbours, refined."""
+        """Those in the usual view, lowest first: the dips in a grid, refined."""
         points = grid(self.terrain.view, 161, 161)
         costs = np.nan_to_num(self.cost(points), nan=np.inf)
         windows = np.lib.stride_tricks.sliding_window_view(costs, (3, 3))

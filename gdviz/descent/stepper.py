@@ -1,6 +1,7 @@
 """Settings and an objective, put into the form that the compiled loop takes."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from gdviz.descent.regression import Regression
 from gdviz.descent.schedules import SCHEDULES
 from gdviz.descent.settings import SHUFFLES, Settings
 from gdviz.kinds import Floats, Ints
+
+if TYPE_CHECKING:
+    from gdviz.descent.compiled.loop import Watch
 
 Objective = Regression | Landscape
 KEEP_NOTHING = 2**60  # A stride that is never reached.
@@ -73,7 +77,7 @@ class Stepper:
             settings.steps,
         )
 
-    def _watch(self, breakpoints: Breakpoints, may_stop: bool, stride: int) -> tuple:
+    def _watch(self, breakpoints: Breakpoints, may_stop: bool, stride: int) -> "Watch":
         tol, row = self._settings.tol, -1
         stops = on.DIVERGED | (on.CONVERGED if tol is None else on.TOLERANCE)
         if breakpoints.line is not None and isinstance(self._objective, Regression):

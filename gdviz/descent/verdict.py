@@ -209,7 +209,7 @@ def _on_landscape(run: Run, land: Landscape, state: State, stop: str | None) -> 
     settings, theta = run.settings_at(state.step), state.theta
     where = vector(np.where(np.abs(theta) < 1e-6, 0, theta), 4)
     if stop is None:
-        return Verdict("under way", "Walking downhill. Click the map to start somewhere else.")
+        return Verdict("under way", "Each step follows the slope downhill.")
     if stop == "diverged":
         advice, remedy = _use_alpha(min(settings.alpha / 3, suggest_alpha(land, settings)))
         if abs(state.cost) < 1e12:

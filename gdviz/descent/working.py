@@ -60,7 +60,7 @@ def _row_sections(update: Update, model: Regression, most: int) -> Iterator[Sect
     if update.rows is None:
         picked = f"all {count(update.size, 'row')}"
     else:
-        picked = f"{update.size:,} of {model.rows:,} rows: {', '.join(labels)} {rest}".strip()
+        picked = f"{update.size:,} of {model.rows:,} rows: {', '.join(labels)}" + ", …" * bool(rest)
     yield Section(PICK, PHASES[PICK], picked)
 
     values = [

@@ -25,6 +25,7 @@ def wanted_studies(scene: Scene, shown: Collection[str], contour_box: Box | None
     model, view, settings = scene.regression, scene.view, scene.coming.settings
     objective = scene.run.objective
     wanted: Wanted = {}
+    key: Hashable
     if "sweep" in shown:
         any_alpha = replace(settings, alpha=1, steps=0, tol=None)
         if settings.schedule in ("constant", "cosine"):

@@ -140,7 +140,7 @@ class Documents(QObject):
         asked = {name: settings[name] for name in self._controller.given & _KEPT_WITH_NEW_COLUMNS}
         if settings["method"] != "minibatch":
             asked.pop("batch_size", None)
-        table = self.table or (data and Table.from_dataset(data))
+        table = self.table or (Table.from_dataset(data) if data else None)
         self.open(replace(self.request, x=x, y=y, asked=asked, table=table))
 
     def _remember(self, path: Path | None) -> None:

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.descent.landscape import LANDSCAPES
-from gdviz.gui.commands import MENUS, SUBMENUS, Command, all_commands
+from gdviz.gui.commands import MENUS, SUBMENUS, all_commands
+from gdviz.gui.commands.command import Command
 from gdviz.gui.controls import Readout, Segments, Slider, button, label, mannerly, menu_text
 from gdviz.gui.theme import Theme, icon
 from gdviz.opening import BuiltIn, Request

@@ -19,7 +19,7 @@ class PointEdits:
     @property
     def dataset(self) -> Dataset | None:
         model = self._controller.scene.regression
-        return model and model.dataset
+        return model.dataset if model else None
 
     @property
     def possible(self) -> bool:

@@ -100,7 +100,8 @@ class Window(QMainWindow):
         column.addWidget(self.settings_panel)
         column.addWidget(self.breakpoint_panel)
         column.addStretch()
-        self.sidebar = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.sidebar = QScrollArea(widgetResizable=True)
+        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sidebar.setWidget(panels)
         self.sidebar.setFixedWidth(
@@ -190,7 +191,12 @@ class Window(QMainWindow):
             self.data_panel.present(scene, documents.table, documents.edited)
             self.breakpoint_panel.setVisible(scene.view.layout == "debug")
             self.breakpoint_panel.present(scene)
-            self.status.present(verdict(scene.run, scene.cursor), notice, controller.tasks.labelled)
+            self.status.present(
+                verdict(scene.run, scene.cursor),
+                notice,
+                controller.tasks.labelled,
+                not scene.run.head.step,
+            )
             self.setWindowTitle(f"{scene.run.objective.name} — gdviz".replace("[*]", "[*][*]"))
         self.menus.present(theme, readable)
         contour = self.stage.parts["contour"].box if "contour" in self.stage.shown else None

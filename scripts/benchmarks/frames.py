@@ -148,7 +148,8 @@ def rows():
             window.controller.set_view(layout=layout)
             settle(window)
             (paced, _), (flat, late) = playing(window, 60), playing(window, FLAT_OUT)
-            what = f"Time between frames flat out, against paced: {layout} (Pause lands in {late} frame{'s' * (late != 1)})"
+            what = f"Time between frames flat out, against paced: {layout}"
+            what += f" (frames that move after Pause: {late})"
             yield within(what, flat, paced, 1.25)
     for size in (100, 10**6):
         for method in ("batch", "sgd"):
@@ -158,9 +159,10 @@ def rows():
                 paint(window)
                 ordinary = frame_time(window, stepping(window))
                 costs = {what: dragging(window, what) for what in ("the start", "α", "λ")}
+                what = f"Drag with a 10,000-step {method} ghost, against a frame"
                 worst = max(costs, key=costs.get)
                 yield within(
-                    f"Drag with a 10,000-step {method} ghost, against a frame: {size:,} rows (slowest: {worst})",
+                    f"{what}: {size:,} rows (slowest: {worst})",
                     costs[worst],
                     ordinary,
                     2,

@@ -105,8 +105,8 @@ def test_divergence_leaves_the_plots_in_place_and_one_click_cures_it(app):
 
 
 def test_a_click_on_the_contour_sets_the_start(app):
-    app.click_plot("contour", (6, 4))
-    assert app.scene.run.start.theta == pytest.approx([6, 4], abs=0.05)
+    app.click_plot("contour", (6, 3))
+    assert app.scene.run.start.theta == pytest.approx([6, 3], abs=0.05)
 
 
 def turn_wheel(widget, position):

@@ -162,9 +162,10 @@ class DataDialog(QDialog):
         ]
         more = [f"…and {data.dropped - len(lines):,} more."] if data.dropped > len(lines) else []
         self.dropped.setPlainText("\n".join(lines + more) or "No row has a gap in a chosen column.")
+        columns = f"{data.y_name} against {', '.join(data.x_names[:6])}"
         dropped = f", and {data.dropped:,} dropped" if data.dropped else ""
         self._say(
-            f"{table.name}: {count(data.rows, 'row')} of {data.y_name} against {', '.join(data.x_names[:6])}{dropped}.",
+            f"{table.name}: {count(data.rows, 'row')} of {columns}{dropped}.",
             True,
         )
 

@@ -1,5 +1,7 @@
 """Make synthetic data to order."""
 
+from typing import Any
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
 
@@ -28,7 +30,8 @@ class GenerateDialog(QDialog):
         self.setWindowTitle("Synthetic data")
         form, self.fields = QFormLayout(self), {}
         for name, (title, low, high, step) in _FIELDS.items():
-            self.fields[name] = box = QDoubleSpinBox(keyboardTracking=False)
+            self.fields[name] = box = QDoubleSpinBox()
+            box.setKeyboardTracking(False)
             box.setDecimals(0 if isinstance(step, int) else 2)
             box.setRange(low, high)
             box.setSingleStep(step)
@@ -40,6 +43,8 @@ class GenerateDialog(QDialog):
         form.addRow(buttons)
 
     def generate(self) -> None:
-        values = {name: type(_FIELDS[name][3])(box.value()) for name, box in self.fields.items()}
+        values: dict[str, Any] = {
+            name: type(_FIELDS[name][3])(box.value()) for name, box in self.fields.items()
+        }
         table = Table.from_dataset(Recipe(**values).generate())
         self.chosen.emit(Request(table=table, asked={"scale": "none"}))

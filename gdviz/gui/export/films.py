@@ -25,44 +25,47 @@ def shots(last_step: int) -> list[tuple[int, int]]:
     return list(zip(map(int, steps), holds, strict=True))
 
 
-def _rgb(image: QImage) -> np.ndarray:
-    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-    return np.ascontiguousarray(pixels[..., 2::-1])
+def _pixels(image: QImage) -> np.ndarray:
+    """As a grid of 0xRRGGBB."""
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
+
+
+def _channels(pixels: np.ndarray) -> np.ndarray:
+    return np.stack([pixels >> shift for shift in (16, 8, 0)], axis=-1).astype(np.uint8)
+
+
+def _quantized(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A palette of the commonest colours, and each pixel's nearest.
+
+    Pillow's quantizers shift flat colours a little, which leaves a trail behind a moving line.
+    """
+    colours, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    rgb = _channels(colours).astype(np.float32)
+    palette = rgb[np.argsort(-counts)[:_UNCHANGED]]
+    distances = (palette**2).sum(axis=1) - 2 * rgb @ palette.T
+    return palette.astype(np.uint8), distances.argmin(axis=1)[places]
 
 
 @contextmanager
 def gif(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     from PIL import GifImagePlugin, Image
 
-    previous: np.ndarray | None = None
+    previous = np.full(size[::-1], -1)
 
     def add(image: QImage, hold: int) -> None:
-        nonlocal previous
-        pixels = _rgb(image)
+        pixels, indices = _pixels(image), np.full(size[::-1], _UNCHANGED, np.uint8)
         # Only the pixels that changed are stored, and the whole palette is spent on them.
-        changed = (
-            np.ones(pixels.shape[:2], bool)
-            if previous is None
-            else (pixels != previous).any(axis=2)
-        )
-        indices = np.full(changed.shape, _UNCHANGED, np.uint8)
-        colours = Image.fromarray(pixels[changed][None] if changed.any() else pixels[:1])
-        colours = colours.quantize(
-            _UNCHANGED,
-            Image.Quantize.MAXCOVERAGE if previous is None else Image.Quantize.FASTOCTREE,
-        )
-        indices[changed] = np.asarray(colours)[0, : changed.sum()]
+        changed = pixels != previous
+        changed[0, 0] = True
+        palette, indices[changed] = _quantized(pixels[changed])
+        previous[:] = pixels
         frame = Image.frombytes("P", size, indices.tobytes())
-        frame.putpalette(bytes(colours.getpalette() or ()).ljust(768, b"\0"))
-        if previous is None:
+        frame.putpalette(palette.tobytes().ljust(768, b"\0"))
+        if not file.tell():
             file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0})[0])
         options = {"transparency": _UNCHANGED, "disposal": 1, "include_color_table": True}
-        file.writelines(
-            GifImagePlugin.getdata(
-                frame, (0, 0), duration=1000 * hold // FRAMES_A_SECOND, **options
-            )
-        )
-        previous = pixels
+        duration = 1000 * hold // FRAMES_A_SECOND
+        file.writelines(GifImagePlugin.getdata(frame, (0, 0), duration=duration, **options))
 
     with path.open("wb") as file:
         yield add
@@ -84,7 +87,7 @@ def mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     writer.send(None)
 
     def add(image: QImage, hold: int) -> None:
-        pixels = _rgb(image)[:height, :width].tobytes()
+        pixels = _channels(_pixels(image)[:height, :width]).tobytes()
         for _ in range(hold):
             writer.send(pixels)
 

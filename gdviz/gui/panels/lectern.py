@@ -28,7 +28,7 @@ def _text_height(text: str, bold: bool, width: float, scale: float) -> float:
 
 
 def caption_height(words: Words, width: float, scale: float) -> int:
-    """With room for the question or the answer, so that nothing moves when one replaces the other."""
+    """With room for the question or the answer, so that nothing moves when they swap."""
     second = max(_text_height(text, False, width, scale) for text in (words.question, words.answer))
     height = _text_height(words.caption, True, width, scale) + second
     return int(min(height, 150 * scale) + 14 * scale) if height else 0

@@ -24,7 +24,8 @@ class StatusLine(QFrame):
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.progress = QProgressBar(textVisible=False, maximumWidth=260)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(260)
         self.button = mannerly(QPushButton())
         self.button.clicked.connect(self._act)
         self._poll = QTimer(self, interval=80)
@@ -47,7 +48,9 @@ class StatusLine(QFrame):
         if self._task:
             self.progress.setValue(round(100 * self._task.fraction))
 
-    def present(self, verdict: Verdict, notice: Notice | None, task: Task | None) -> None:
+    def present(
+        self, verdict: Verdict, notice: Notice | None, task: Task | None, unplayed: bool
+    ) -> None:
         self._task, self.remedy = task, None if task or notice else verdict.remedy
         if task:
             text, tone, action = f"{task.label}…", "news", "Cancel"
@@ -59,6 +62,8 @@ class StatusLine(QFrame):
                 verdict.tone,
                 self.remedy.label if self.remedy else "",
             )
+        if unplayed and tone == "plain":
+            text = f"Press Play, or click the contour to start elsewhere. {text}"
         if text != self.message.text():
             self.message.setText(text)
             self.message.setToolTip(tip(text))

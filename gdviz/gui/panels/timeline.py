@@ -34,8 +34,8 @@ class Timeline(QWidget):
         self.slider.moved.connect(
             lambda at: self.sought.emit(at * self._last // max(self.slider.maximum(), 1))
         )
-        self.step.entered.connect(lambda text: text and self.sought.emit(text))
-        self.theta.entered.connect(lambda text: text and self.theta_entered.emit(text))
+        self.step.entered.connect(lambda text: self.sought.emit(text or "0"))
+        self.theta.entered.connect(lambda text: self.theta_entered.emit(text or "zeros"))
 
     def present(self, scene: Scene) -> None:
         cursor, model, debugging = scene.cursor, scene.regression, scene.view.layout == "debug"

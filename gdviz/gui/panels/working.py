@@ -160,7 +160,7 @@ class WorkingPanel(Card):
         self.title.display(heading(update) + ("" if update is not scene.coming else ", to come"))
         if self._settings != (update.settings, update.objective):
             self._settings, page.widths = (update.settings, update.objective), {}
-        spare_rows = int((self.height() / scale - 560) / (2 * _NUMBERS))
+        spare_rows = int((self.height() / scale - 600) / (2 * _NUMBERS))
         rows = 3 if update.size <= 3 else min(max(2 + spare_rows, 2), 6)
         page.sections = working(update, rows, 4)
         if picture.report is not None and update.step == picture.report.first_wrong_step:

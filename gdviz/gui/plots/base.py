@@ -1,7 +1,5 @@
-"""What all plots share: axes that hold still, the user's zoom, and a backdrop that is drawn once."""
+"""What all plots share: a frame that holds still, the user's zoom, and a cached backdrop."""
 
-import html
-import sys
 import time
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -10,17 +8,18 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from gdviz.gui.picture import Picture, Strand
 from gdviz.gui.plots import ticks
+from gdviz.gui.plots.axes import Axes
 from gdviz.gui.plots.canvas import Canvas, Key, font
+from gdviz.gui.plots.items import Drag, Layer, ViewBox
 from gdviz.gui.theme import THEMES, Theme
 from gdviz.kinds import Box, Floats, Span
 
 _SETTLE = 0.15  # Seconds without a change, after which a rough backdrop is redrawn properly.
 _REACH = 11  # Pixels within which the mouse takes hold of a mark.
-Drag = Callable[[Floats], None]
 
 
 def padded(low: float, high: float, margin: float = 0.06) -> Span:
@@ -30,58 +29,6 @@ def padded(low: float, high: float, margin: float = 0.06) -> Span:
     return float(low - extra), float(high + extra)
 
 
-class _Layer(pg.GraphicsObject):
-    """An item that hands its painting to a function."""
-
-    def __init__(self, parent: Any, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint, self.area = paint, QRectF()
-        self.setParentItem(parent)
-
-    def cover(self, area: QRectF) -> None:
-        if area != self.area:
-            self.prepareGeometryChange()
-            self.area = area
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self.area
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.save()
-        try:
-            with np.errstate(all="ignore"):
-                self._paint(painter)
-        except Exception as error:  # PySide crashes if one escapes while a scene is painting.
-            sys.excepthook(type(error), error, error.__traceback__)
-        finally:
-            painter.restore()
-
-
-class _View(pg.ViewBox):
-    """Offers clicks and drags to its plot, before panning with them."""
-
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, defaultPadding=0)
-        self.plot: Plot
-        self.drag: Drag | None = None
-        self.disableAutoRange()
-
-    def mouseClickEvent(self, event: Any) -> None:
-        event.accept()
-        self.plot.on_click(self.plot.point_at(event.pos()), event.button(), event.double())
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if event.isStart() and event.button() == Qt.MouseButton.LeftButton and axis is None:
-            self.drag = self.plot.grab_at(self.plot.point_at(event.buttonDownPos()))
-        if not self.drag:
-            super().mouseDragEvent(event, axis)
-            return
-        event.accept()
-        drag, self.drag = self.drag, None if event.isFinish() else self.drag
-        drag(self.plot.point_at(event.pos()))
-
-
 class Plot(pg.PlotWidget):
     """A subclass says how to `frame`, `describe` and `draw` the picture."""
 
@@ -89,7 +36,7 @@ class Plot(pg.PlotWidget):
     zoomed = Signal(str, object)  # The plot's key, and a Box or None.
 
     def __init__(self) -> None:
-        self.view = _View()
+        self.view = ViewBox()
         super().__init__(viewBox=self.view, enableMenu=False)
         self.view.plot = self
         self.picture: Picture
@@ -97,12 +44,11 @@ class Plot(pg.PlotWidget):
         self.exporting = False  # Then nothing is cached, so that lines stay lines.
         self.hover: Floats | None = None
         self._shown = False
-        self._axes: Hashable = None
-        self._grid: tuple[list[float], list[float]] = [], []
+        self._axes = Axes(self.plotItem)
         self._backdrop: tuple[Hashable, QPixmap | None, float] = None, None, 0.0
         self._framed: tuple[Hashable, Box] | None = None
-        self._body = _Layer(self.view, self._paint_body)
-        self._heading = _Layer(self.plotItem, self._paint_heading)
+        self._body = Layer(self.view, self._paint_body)
+        self._heading = Layer(self.plotItem, self._paint_heading)
         self._settle = QTimer(self, singleShot=True, interval=int(1000 * _SETTLE) + 10)
         self._settle.timeout.connect(self._refine)
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
@@ -121,8 +67,6 @@ class Plot(pg.PlotWidget):
         self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
         self.view.sigResized.connect(self._resized)
         self.scene().sigMouseMoved.connect(self._hovered)
-        for side in ("left", "bottom"):
-            self.getAxis(side).enableAutoSIPrefix(False)
 
     # What a subclass provides.
 
@@ -203,9 +147,9 @@ class Plot(pg.PlotWidget):
         return [("line", self.stroke(s)[0], s.label) for s in [named[-1], *named[:-1]]]
 
     def draw_grid(self, canvas: Canvas) -> None:
-        for x in self._grid[0]:
+        for x in self._axes.grid[0]:
             canvas.upright(x, self.theme.grid, 1, dashed=False)
-        for y in self._grid[1]:
+        for y in self._axes.grid[1]:
             canvas.across(y, self.theme.grid, 1, dashed=False)
 
     # How it is shown.
@@ -214,7 +158,8 @@ class Plot(pg.PlotWidget):
         restyle = not self._shown or (theme, scale) != (self.theme, self.scaling)
         self.picture, self.theme, self.scaling, self._shown = picture, theme, scale, True
         if restyle:
-            self._restyle()
+            self.setBackground(theme.paper)
+            self._axes.style(theme, scale, cached=not self.exporting)
         self._lay_out()
 
     def settle(self) -> None:
@@ -222,21 +167,6 @@ class Plot(pg.PlotWidget):
         for _ in range(2):  # The axes' widths and the view's size depend on each other.
             self.plotItem.layout.activate()
             self._lay_out()
-
-    def _restyle(self) -> None:
-        unit, cached = self.scaling, QGraphicsItem.CacheMode
-        self.setBackground(self.theme.paper)
-        self.plotItem.layout.setContentsMargins(2 * unit, 32 * unit, 14 * unit, 4 * unit)
-        for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setPen(pg.mkPen(self.theme.rule, width=unit))
-            axis.setTextPen(self.theme.quiet)
-            axis.setStyle(tickFont=font(11 * unit), tickLength=round(3 * unit), tickAlpha=255)
-            axis.setStyle(hideOverlappingLabels=False, tickTextOffset=round(2 * unit))
-            axis.label.setFont(font(12 * unit))
-            axis.setCacheMode(cached.NoCache if self.exporting else cached.DeviceCoordinateCache)
-        self.getAxis("bottom").setHeight(38 * unit)
-        self._axes = None
 
     def _resized(self) -> None:
         if self._shown:
@@ -251,7 +181,8 @@ class Plot(pg.PlotWidget):
         )
         if (across, up) != self.box:
             self.view.setRange(xRange=across, yRange=up, padding=0)
-        self._label_axes()
+        kind = self.picture.serial, self.picture.scene.view.log_cost
+        self._axes.label(self.box, self.axis_names(), self.axis_ticks, self.size(), kind)
         room = self.width() - 8
         if self.switches.isVisibleTo(self):
             self.switches.adjustSize()
@@ -262,40 +193,6 @@ class Plot(pg.PlotWidget):
 
     def shaped(self, box: Box) -> Box:
         return box
-
-    def _label_axes(self) -> None:
-        box, unit, names = self.box, self.scaling, self.axis_names()
-        key = (
-            box,
-            names,
-            self.width(),
-            self.height(),
-            self.picture.scene.view.log_cost,
-            self.picture.serial,
-        )
-        if key == self._axes:
-            return
-        self._axes = key
-        small, large = QFontMetricsF(font(11 * unit)), QFontMetricsF(font(12 * unit))
-        up = self.axis_ticks(1, box[1], (self.height() - 74 * unit) / (30 * unit))
-        margin = max((small.horizontalAdvance(text) for _, text in up), default=0)
-        margin = max(margin, 22 * unit) + 28 * unit
-        width = self.width() - margin - 16 * unit
-        across = self.axis_ticks(0, box[0], width / (62 * unit))
-        widest = max((small.horizontalAdvance(text) for _, text in across), default=0) + 12 * unit
-        across = across[:: int(widest * len(across) / max(width, 1)) + 1]
-        self._grid = [value for value, _ in across], [value for value, _ in up]
-        lengths = width, self.height() - 74 * unit
-        for side, marks, name, length in zip(
-            ("bottom", "left"), (across, up), names, lengths, strict=True
-        ):
-            axis = self.getAxis(side)
-            if axis.isVisible():
-                axis.setTicks([marks])
-                name = large.elidedText(name, Qt.TextElideMode.ElideRight, max(length, 40))
-                axis.setLabel(html.escape(name), color=self.theme.ink)
-        if self.getAxis("left").isVisible():
-            self.getAxis("left").setWidth(round(margin))
 
     def _canvas(self, painter: QPainter) -> Canvas:
         size = self.view.width(), self.view.height()
@@ -353,7 +250,7 @@ class Plot(pg.PlotWidget):
             self._framed = None
             self.zoomed.emit(self.key, None)
         elif self.key in self.picture.scene.view.zoom:
-            self._click.start()  # It may be the first half of the double-click that resets the zoom.
+            self._click.start()  # It may be half of the double-click that resets the zoom.
         else:
             self.clicked_at(point)
 

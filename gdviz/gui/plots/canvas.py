@@ -249,7 +249,7 @@ class Canvas:
             y = top + 2 + (index + 0.5) * row
             ends = self.points([(left + 5 * unit, y), (left + 23 * unit, y)])
             if shape == "arrow":
-                self.arrows(*ends, colour, 1.8, 6)
+                self.arrows(ends[0], ends[1], colour, 1.8, 6)
             elif shape in ("line", "dashes"):
                 self.line(ends, colour, 2.4 if shape == "line" else 1.4, shape == "dashes")
             else:

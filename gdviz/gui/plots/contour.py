@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from gdviz.descent.plane import Profile
 from gdviz.descent.update import GRADIENT, MOVE
 from gdviz.gui.plots import overlays, shading
-from gdviz.gui.plots.base import Drag
 from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.gui.plots.items import Drag
 from gdviz.gui.plots.theta import ThetaPlot
 from gdviz.kinds import Box, Floats
 from gdviz.text import count, number, subscript, theta_name

@@ -13,8 +13,9 @@ from gdviz.descent.settings import METHODS
 from gdviz.descent.stepper import Stretch
 from gdviz.gui.picture import Strand
 from gdviz.gui.plots import ticks
-from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.gui.plots.items import Drag
 from gdviz.kinds import Box, Floats, Span
 from gdviz.scene import COST_AXES
 from gdviz.text import number
@@ -144,7 +145,7 @@ class CostPlot(Plot):
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)
         self._draw_changes(canvas)
-        busy = np.empty((0, 2))
+        busy: Floats = np.empty((0, 2))
         if scene.regression and scene.regression.validation:
             main = self.picture.strands[-1]
             held_out = self._height(scene.regression.validation.cost(main.thetas))

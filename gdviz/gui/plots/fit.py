@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor
 from gdviz.descent.regression import Regression, scores
 from gdviz.descent.update import MOVE, PREDICT, RESIDUALS
 from gdviz.gui.plots import ticks
-from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.gui.plots.items import Drag
 from gdviz.kinds import Box, Floats, Ints, Span
 from gdviz.text import equation, number
 
@@ -52,7 +53,7 @@ class FitPlot(Plot):
             across = padded(x.min(), x.max())
             start = self.model.predict(self.picture.scene.run.start.theta, np.array([across]).T)
             reach = up[1] - up[0]
-            near = [at for at in np.linspace(*start, 3) if up[0] - reach < at < up[1] + reach]
+            near = [at for at in (*start, start.mean()) if up[0] - reach < at < up[1] + reach]
             levels = [at + side * 0.05 * reach for at in near for side in (-1, 1)]
             up = min([up[0], *levels]), max([up[1], *levels])
             return across, up

@@ -5,8 +5,9 @@ from PySide6.QtCore import Signal
 
 from gdviz.descent.studies import lambda_span
 from gdviz.gui.plots import ticks
-from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas, Key
+from gdviz.gui.plots.items import Drag
 from gdviz.kinds import Box, Floats, Span
 from gdviz.text import number, rounded
 
@@ -65,9 +66,10 @@ class RidgePlot(Plot):
             for v, at in zip(self._unit() * np.sinh(ends), ends, strict=True)
             if not 0 < abs(at) < 0.2 * np.ptp(slopes)
         }
-        upper = [(np.interp(self._squeezed(v), slopes, _SLOPES), number(v)) for v in values]
+        upper = [(float(np.interp(self._squeezed(v), slopes, _SLOPES)), number(v)) for v in values]
         lower = [
-            (np.interp(v, costs, _COSTS), text) for v, text in ticks.logarithmic(costs, room / 2)
+            (float(np.interp(v, costs, _COSTS)), text)
+            for v, text in ticks.logarithmic(costs, room / 2)
         ]
         return upper + lower[:: len(lower) // 3 + 1]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdviz.descent.landscape import Landscape
 from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas
 from gdviz.kinds import Box, Floats
@@ -30,8 +31,9 @@ class SlopePlot(Plot):
         start, here = scene.run.start, scene.cursor.theta[self.j]
 
         def whole() -> Box:
-            if not model:
-                across = scene.run.objective.terrain.view[self.j]  # type: ignore[union-attr]
+            model = scene.run.objective
+            if isinstance(model, Landscape):
+                across = model.terrain.view[self.j]
                 costs = self._costs(np.linspace(*across, 50))
                 costs = np.r_[costs[np.abs(costs) < 1e150], start.cost]
                 return across, padded(costs.min(), costs.max(), 0.15)

@@ -12,8 +12,9 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from gdviz.descent.landscape import grid
 from gdviz.gui.plots import ticks
-from gdviz.gui.plots.base import Drag, padded
+from gdviz.gui.plots.base import padded
 from gdviz.gui.plots.canvas import Canvas
+from gdviz.gui.plots.items import Drag
 from gdviz.gui.plots.shading import heights
 from gdviz.gui.plots.theta import ThetaPlot
 from gdviz.gui.theme import mix

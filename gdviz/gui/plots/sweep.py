@@ -7,8 +7,9 @@ from gdviz.descent.bowl import Bowl
 from gdviz.descent.stability import alpha_limit
 from gdviz.descent.studies import alpha_span
 from gdviz.gui.plots import ticks
-from gdviz.gui.plots.base import Drag, Plot, padded
+from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas
+from gdviz.gui.plots.items import Drag
 from gdviz.kinds import Box, Floats, Span
 from gdviz.text import count, number, rounded
 

@@ -1,0 +1,19 @@
+"""A command: its menu entry, keys and tooltip, what it does, and when it applies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    keys: str  # Alternatives between spaces.
+    about: str
+    act: Callable[[], Any]
+    enabled: Callable[[], Any] | None = None
+    checked: Callable[[], Any] | None = None
+    icon: str = ""
+
+
+Commands = dict[str, Command]

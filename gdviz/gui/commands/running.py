@@ -1,0 +1,68 @@
+"""Playing, stepping and comparing."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gdviz.compare import RACES
+from gdviz.gui.commands.command import Command, Commands
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import Window
+
+
+def run_commands(window: "Window") -> Commands:
+    controller, playback = window.controller, window.controller.playback
+    races = {
+        f"race_{kind}": Command(
+            f"Race: {text}",
+            f"Ctrl+Alt+{index}",
+            "Run them from one start",
+            partial(controller.race, kind),
+            (lambda: controller.scene.regression) if kind == "methods" else None,
+        )
+        for index, (kind, text) in enumerate(RACES.items(), 1)
+    }
+    return races | {
+        "play": Command("&Play", "Space", "Play or pause", playback.toggle, icon="play"),
+        "step": Command("&Step", "Right", "Make one update", playback.step, icon="step"),
+        "back": Command("&Back", "Left", "Go back one step", playback.back, icon="back"),
+        "phase": Command(
+            "P&hase", ".", "Walk through one part of an update", playback.step_phase, icon="phase"
+        ),
+        "epoch": Command(
+            "Step an &epoch",
+            "Shift+Right",
+            "Go to the end of this pass over the rows",
+            playback.step_epoch,
+        ),
+        "first": Command("Go to the start", "Home", "Rewind to step 0", partial(playback.seek, 0)),
+        "last": Command(
+            "Go to the end",
+            "End",
+            "The furthest step so far; again, to the finish",
+            playback.to_end,
+        ),
+        "go_to": Command("&Go to a step", "Ctrl+G", "Type a step number", window.ask_for_step),
+        "restart": Command(
+            "&Restart", "R", "Begin again from the same start", playback.restart, icon="restart"
+        ),
+        "faster": Command("Faster", "]", "More steps a second", partial(window.change_speed, 1)),
+        "slower": Command("Slower", "[", "Fewer steps a second", partial(window.change_speed, -1)),
+        "remedy": Command(
+            "Apply the remedy",
+            "Ctrl+Return",
+            "Do what the verdict suggests",
+            window.status.button.click,
+            lambda: window.status.remedy,
+        ),
+        "pin": Command(
+            "&Pin this run", "P", "Keep it on show, to compare with the next", controller.pin
+        ),
+        "clear_runs": Command(
+            "Clear the other runs",
+            "Shift+P",
+            "Remove pinned, racing and faded runs",
+            lambda: controller.remove_rivals(*controller.scene.rivals),
+            lambda: controller.scene.rivals,
+        ),
+    }

@@ -1,0 +1,155 @@
+"""Layouts, plots and themes; presenting and lessons."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from gdviz.gui.arrangement import NEEDS_DATA
+from gdviz.gui.commands.command import Command, Commands
+from gdviz.scene import COST_AXES, EXTRAS, MAIN_PLOTS, OVERLAYS
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import Window
+
+
+def view_commands(window: "Window") -> Commands:
+    controller = window.controller
+
+    def choice(option: str, value: Any, text: str, keys: str, about: str) -> Command:
+        def act() -> None:
+            keeps_focus = option == "cost_axis" or value == "present"
+            controller.set_view(**{option: value} | ({} if keeps_focus else {"focus": ()}))
+            if option == "cost_axis":
+                controller.zoom("cost", None)
+
+        applies = (lambda: controller.scene.regression) if value in NEEDS_DATA else None
+        return Command(
+            text, keys, about, act, applies, lambda: getattr(controller.scene.view, option) == value
+        )
+
+    def switch(option: str, text: str, keys: str, about: str) -> Command:
+        def act() -> None:
+            controller.set_view(**{option: not getattr(controller.scene.view, option)})
+            if option == "log_cost":
+                controller.zoom("cost", None)
+
+        return Command(
+            text, keys, about, act, checked=lambda: getattr(controller.scene.view, option)
+        )
+
+    def overlay(name: str, index: int) -> Command:
+        return Command(
+            OVERLAYS[name],
+            f"Alt+{index}",
+            "Draw it on the contour",
+            lambda: controller.set_view(
+                overlays=tuple(sorted({*controller.scene.view.overlays} ^ {name}))
+            ),
+            None if name in ("field", "basins") else lambda: controller.scene.regression,
+            lambda: name in controller.scene.view.overlays,
+        )
+
+    def theme(name: str, text: str, index: int) -> Command:
+        act = partial(window.choose_theme, name)
+        return Command(
+            text,
+            f"Ctrl+F{index}",
+            "Change the colours",
+            act,
+            checked=lambda: window.theme_name == name,
+        )
+
+    themes = {
+        "system": "Follow the system",
+        "light": "Light",
+        "dark": "Dark",
+        "projector": "High contrast",
+    }
+    extras: dict[str | None, str] = {None: "None"} | EXTRAS
+    return {
+        "layout_explore": choice(
+            "layout", "explore", "&Explore", "F3", "Try things, and compare them"
+        ),
+        "layout_debug": choice(
+            "layout", "debug", "&Debug", "F4", "Check every number of an update"
+        ),
+        "layout_present": choice(
+            "layout", "present", "P&resent", "F5 Shift+F5", "Full screen, for a projector"
+        ),
+        "log_cost": switch("log_cost", "Log scale for J", "L", "Plot J on a log scale"),
+        "equal_axes": switch(
+            "equal_axes", "Equal axes", "A", "One scale for both θs, so that angles are true"
+        ),
+        "surface_3d": switch("surface_3d", "3D surface", "D", "Show J as a surface"),
+        "log_height": switch("log_height", "Log height", "Shift+L", "Stretch the low ground"),
+        "reset_zoom": Command(
+            "Reset the zoom",
+            "Z",
+            "As double-clicking each plot does",
+            partial(controller.set_view, zoom={}),
+        ),
+        **{
+            f"extra_{n}": choice("extra", n, t, f"Ctrl+{i}", "Show it in the spare slot")
+            for i, (n, t) in enumerate(extras.items())
+        },
+        **{
+            f"axis_{n}": choice("cost_axis", n, t.capitalize(), f"Alt+{i}", "The cost plot's axis")
+            for i, (n, t) in enumerate(COST_AXES.items(), 7)
+        },
+        **{f"overlay_{name}": overlay(name, index) for index, name in enumerate(OVERLAYS, 1)},
+        **{f"theme_{n}": theme(n, t, i) for i, (n, t) in enumerate(themes.items(), 5)},
+    }
+
+
+def lesson_commands(window: "Window") -> Commands:
+    controller, presenter = window.controller, window.presenter
+
+    def active() -> bool:
+        return presenter.active
+
+    def focus(name: str, text: str, key: int) -> Command:
+        act = partial(presenter.focus, name)
+        return Command(
+            f"Only the {text.lower()}",
+            str(key),
+            "Again, for all of them",
+            act,
+            checked=lambda: controller.scene.view.focus == (name,),
+        )
+
+    return {
+        "forward": Command(
+            "&Forward",
+            "PgDown",
+            "Play, finish, next scene; with no lesson, step",
+            presenter.forward,
+        ),
+        "backward": Command(
+            "&Backward", "PgUp", "Rewind, previous scene; with no lesson, step back", presenter.back
+        ),
+        "edit_lesson": Command(
+            "&Build a lesson…", "Ctrl+B", "Arrange scenes and write captions", window.edit_lesson
+        ),
+        "add_scene": Command(
+            "&Add this view",
+            "Ctrl+Shift+B",
+            "Add it to the lesson",
+            lambda: window.edit_lesson().add(),
+        ),
+        "larger": Command(
+            "Larger", "+ =", "Enlarge type and lines", partial(presenter.grow, 1.1), active
+        ),
+        "smaller": Command(
+            "Smaller", "-", "Shrink type and lines", partial(presenter.grow, 1 / 1.1), active
+        ),
+        "blank": Command(
+            "Blank the screen", "B", "Again, to bring it back", presenter.blank, active
+        ),
+        "leave": Command(
+            "Leave", "Esc", "Stop presenting, or show all the plots again", presenter.leave
+        ),
+        "keys": Command("&Keys", "? F1", "List the keys", window.show_keys),
+        **{f"focus_{n}": focus(n, t, i) for i, (n, t) in enumerate(MAIN_PLOTS.items(), 1)},
+        "focus_all": Command(
+            "All the plots", "0", "Show them all", partial(controller.set_view, focus=())
+        ),
+    }

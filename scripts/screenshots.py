@@ -1,0 +1,84 @@
+"""Remake every picture in docs/images, from the real window.
+
+With no screen: xvfb-run -s "-screen 0 1920x1080x24" python scripts/screenshots.py
+"""
+
+import time
+from pathlib import Path
+
+from benchmarks.desk import settle, window_on
+from gdviz.cli import main
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+SEQUENTIAL = """
+def gradient_descent(X, y, theta, alpha, num_iters):
+    theta = theta.copy()
+    for _ in range(num_iters):
+        for j in range(len(theta)):
+            theta[j] -= alpha * (X @ theta - y) @ X[:, j] / len(y)
+    return theta
+"""
+
+
+def race(window):
+    window.controller.race("methods")
+    window.controller.set_view(speed=1000)
+    settle(window)
+    window.controller.playback.seek(8)
+
+
+def check(window):
+    homework = Path(window.memory.fileName()).with_name("homework.py")
+    homework.write_text(SEQUENTIAL)
+    window.checker.check(homework)
+    settle(window)
+
+
+def dark(window):
+    window.choose_theme("dark")
+
+
+def present(window):
+    window.choose_theme("projector")
+    window.documents.go_to(1)
+    window.controller.playback.seek(60)
+    window.presenter.follow_layout = lambda: None  # Stay at this size, and not the screen's.
+    window.show_panels(False)
+
+
+# A name, what to open, the step, the settings, the view, and anything else to do.
+SHOTS = [
+    ("explore", "line", 14, {}, {}, None),
+    ("race", "noisy", 0, {}, {}, race),
+    ("sweep", "zigzag", 12, {}, {"extra": "sweep", "overlays": ("field", "hessian")}, dark),
+    ("ridge", "overfit", 20_000, {}, {"extra": "ridge"}, None),
+    ("debug", "line", 3, {"batch_size": 4, "lam": 5}, {"layout": "debug", "phase": 3}, None),
+    ("check", "line", 0, {"alpha": 0.1}, {}, check),
+    ("surface", "two-valleys", 40, {}, {"surface_3d": True}, None),
+    ("basins", "himmelblau", 20, {}, {"overlays": ("basins",)}, None),
+    ("present", "lesson-10", 0, {}, {"layout": "present"}, present),
+]
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    for name, data, step, settings, view, prepare in SHOTS:
+        with window_on(data, step, (1280, 720), **settings) as window:
+            if prepare:
+                prepare(window)
+            window.controller.set_view(**view)
+            for _ in range(3):  # Long enough for a rough backdrop to be redrawn properly.
+                settle(window)
+                time.sleep(0.2)
+            window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
+    main(
+        [
+            "export",
+            "zigzag",
+            "--steps",
+            "45",
+            "--size",
+            "840x470",
+            "--out",
+            str(IMAGES / "zigzag.gif"),
+        ]
+    )
