@@ -78,7 +78,7 @@ def _entrants(run: Run, race: str) -> list[dict[str, Any]]:
     # One α for all, and one that SGD can bear, so that only the batch differs.
     alpha = min(settings.alpha, suggest_alpha(model, replace(settings, method="sgd")))
     size = max(2, min(settings.batch_size, model.rows // 6))
-    shared = {"alpha": alpha, "batch_size": size, "steps": None, "epochs": _RACE_EPOCHS, "tol": 0}
+    shared = {"alpha": alpha, "batch_size": size, "steps": None, "epochs": _RACE_EPOCHS}
     return [{"method": method} | shared for method in METHODS]
 
 

@@ -100,7 +100,10 @@ class Checker(QObject):
         if not self.watching:
             return
         ours = report.ours
-        rivals = (Rival("yours", report.theirs, "checked", 3),) if report.theirs else ()
+        rivals: tuple[Rival, ...] = (
+            (Rival("yours", report.theirs, "checked", 3),) if report.theirs else ()
+        )
+        rivals += tuple(rival for rival in controller.scene.rivals if rival.kind == "pinned")
         cursor = ours.at(
             ours.head.step if report.first_wrong_step is None else report.first_wrong_step
         )

@@ -100,7 +100,7 @@ class Controller(QObject):
 
     def load(self, scene: Scene, given: frozenset[str]) -> None:
         self.playback.pause()
-        for key in ("model", "ghost", "rivals"):
+        for key in ("model", "ghost", "pin", "race"):
             self.tasks.cancel(key)
         self.scene, self.given, self.serial = scene, given, self.serial + 1
         self.ghost = self.selected = self.notice = None
@@ -121,6 +121,7 @@ class Controller(QObject):
             view = replace(view, pair=(0, 1), slope_of=1)
         if run.settings.scale != scene.run.settings.scale or size != scene.run.objective.size:
             view = replace(view, zoom={})
+        self.tasks.cancel("race")  # It would bring back the run that it started from.
         self.show(run=run, cursor=run.head, rivals=rivals, view=view)
         self.playback.carry_on()
         if preview and not self.playback.playing:
@@ -199,7 +200,7 @@ class Controller(QObject):
                 self.set_view(extra="runs")
 
         run = self.scene.run
-        self.tasks.submit(Task("rivals", lambda p: compare.run_out(run, p), deliver, "Pinning"))
+        self.tasks.submit(Task("pin", lambda p: compare.run_out(run, p), deliver, "Pinning"))
 
     def race(self, kind: str) -> None:
         def deliver(raced: Scene) -> None:
@@ -208,7 +209,7 @@ class Controller(QObject):
 
         self.playback.pause()
         scene = self.scene
-        task = Task("rivals", lambda p: compare.race(scene, kind, p), deliver, "Running the race")
+        task = Task("race", lambda p: compare.race(scene, kind, p), deliver, "Running the race")
         self.tasks.submit(task)
 
     def remove_rivals(self, *gone: Rival) -> None:

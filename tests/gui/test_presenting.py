@@ -87,7 +87,7 @@ def test_an_svg_has_vector_lines_and_the_users_text_as_text(export):
     nodes = list(ET.parse(export("a.svg")).iter())
     tags = [node.tag.split("}")[1] for node in nodes]
     assert "image" not in tags and tags.count("polyline") > 20
-    assert {"a<b & c", "<img src=x>"} <= {(node.text or "").strip() for node in nodes}
+    assert {"Fit", "a<b & c", "<img src=x>"} <= {(node.text or "").strip() for node in nodes}
 
 
 def test_a_pdf_has_one_page_and_no_bitmap(export):

@@ -36,6 +36,7 @@ class Layer(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.save()
+        painter.setClipRect(self.area)  # Else Qt's SVG writer keeps the last item's clip.
         try:
             with np.errstate(all="ignore"):
                 self._paint(painter)

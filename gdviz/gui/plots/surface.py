@@ -119,7 +119,7 @@ class SurfacePlot(ThetaPlot):
 
     def _draw_labels(self, canvas: Canvas, cube: _Cube) -> None:
         theme, floor = self.theme, -_TALL / 2
-        room = min(canvas.width, canvas.height) / (110 * self.scaling)
+        room = max(min(canvas.width, canvas.height) / (100 * self.scaling), 4.6)
         for axis in (0, 1):
             # Along whichever of the two parallel edges is nearer.
             outward = np.eye(3)[1 - axis]
