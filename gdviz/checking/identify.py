@@ -1,5 +1,6 @@
 """Working out how a gradient, update or loop is to be called and read."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +24,7 @@ from gdviz.errors import InputError
 _RESCALES = r"\b(std|min|max|ptp|var|mu|sigma)\b|scal|normali|standardi|cent[er]|_mean|mean_"
 _PATIENCE = 3  # Seconds spent on the styles of a loop that cannot be asked to stop early.
 _MOST_EXPLAINED = 60
-_MOST_RESCALED = 8  # Readings.
+_MOST_RESCALED = 6  # Readings for each plan.
 _MOST_WITH_TWO_MISTAKES = 6
 
 
@@ -188,8 +189,10 @@ def _unordered(bench: Bench, probes: list[Probe]) -> list[Probe]:
 def _rescaled(bench: Bench, probes: list[Probe]) -> Iterator[Probe]:
     if not probes[0].function.body.mentions(_RESCALES):
         return
-    on_real_rows = [probe for probe in probes if probe.caller.model is bench.model]
-    method = probes[0].plan["method"]
-    likeliest = sorted(on_real_rows, key=lambda p: p.plan["method"] != method)[:_MOST_RESCALED]
+    by_plan = defaultdict(list)
+    for probe in probes:
+        if probe.caller.model is bench.model:
+            by_plan[str(probe.plan)].append(probe)
+    likeliest = [probe for alike in by_plan.values() for probe in alike[:_MOST_RESCALED]]
     for probe, scaling, back in product(likeliest, scalings(bench.model), (False, True)):
         yield replace(probe, scaling=scaling, converts_back=back)

@@ -250,3 +250,9 @@ def test_integers_that_keep_theta_at_its_start_are_named():
         return w
 
     assert gdviz.check(BGD, NOISY, alpha=0.001).mistake == "integer-theta"
+
+
+def test_rescaling_is_recognised_under_settings_that_the_code_does_not_take():
+    source = RIGHT["standardises and converts back"]
+    report = gdviz.check(functions(source), NOISY, lam=2, batch_size=2)
+    assert report.ok and report.tested_on == "x standardised"
