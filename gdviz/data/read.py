@@ -125,9 +125,3 @@ def _finish(
         options = replace(options, header_row=layout.header_line)
     second_half = part_of(progress, 0.5, 1)
     return assemble(name, grid, layout.labels, options, second_half, layout.sample, layout.doubt)
-
-
-def __getattr__(name: str) -> object:  # TEMP
-    from gdviz.data import frames, text
-
-    return getattr(text if name == "read_text" else frames, name)

@@ -17,7 +17,7 @@ from gdviz.kinds import Box, Floats, Ints, Progress, Span, no_progress
 
 GHOST_STEPS = 10_000
 _GHOST_WORK = 2_000_000
-_BASIN_WORK = 10**9
+_SWEEP_WORK = _BASIN_WORK = 10**9
 NOWHERE = -1
 
 
@@ -61,11 +61,12 @@ class Sweep:
 
 def sweep(run: Run, steps: int, progress: Progress = no_progress) -> Sweep:
     settings = replace(run.settings, steps=steps, tol=0.0)
-    alphas = np.geomspace(*alpha_span(run.objective, settings), 160)
+    affordable = min(max(run.steps_within(_SWEEP_WORK) // steps, 16), 160)
+    alphas = np.geomspace(*alpha_span(run.objective, settings), affordable)
     gaps = np.empty_like(alphas)
     for index, alpha in enumerate(alphas):
-        trial = Run.begin(run.objective, replace(settings, alpha=alpha))
-        trial = trial.finished(report=lambda _, done=index: progress(done / len(alphas)))  # type: ignore[misc]
+        for trial in Run.begin(run.objective, replace(settings, alpha=alpha)).chunks():
+            progress((index + trial.head.step / steps) / len(alphas))
         gaps[index] = np.inf if trial.stop == "diverged" else gap(trial, trial.head)
     return Sweep(alphas, gaps, gap(trial, trial.start), steps)
 

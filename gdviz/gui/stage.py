@@ -97,6 +97,8 @@ class Stage(QWidget):
             part.switch_row.addWidget(switch)
 
     def _pick(self, name: str, index: int, value: int) -> None:
+        if name != "sweep" and value >= self._controller.scene.run.objective.size:
+            return  # The model changed while the list was open.
         if name in ("slope", "sweep"):
             self._controller.set_view(**{"slope_of" if name == "slope" else "sweep_steps": value})
             return

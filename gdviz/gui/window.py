@@ -87,8 +87,8 @@ class Window(QMainWindow):
         self.data_panel, self.settings_panel = DataPanel(), SettingsPanel()
         self.breakpoint_panel = BreakpointPanel()
         self.timeline, self.status = Timeline(), StatusLine()
-        self.caption, self.strip = Caption(), Strip()
-        self.menus = Menus(self)
+        self.menus, self.strip = Menus(self), Strip()
+        self.caption = Caption(self.menus.actions["backward"], self.menus.actions["forward"])
         self.stage.commands, self.stage.menus = self.menus.actions, self.menus.menus
         self.addToolBar(self.menus.toolbar)
 

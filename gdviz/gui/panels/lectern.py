@@ -3,10 +3,10 @@
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QCursor, QFontMetricsF, QPainter
+from PySide6.QtGui import QAction, QColor, QCursor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gdviz.gui.controls import LogSlider, Readout
+from gdviz.gui.controls import LogSlider, Readout, button, row
 from gdviz.gui.panels.settings import display_alpha
 from gdviz.gui.picture import Picture
 from gdviz.gui.plots.canvas import font
@@ -50,8 +50,14 @@ def draw_caption(painter: QPainter, area: QRectF, scene: Scene, theme: Theme, sc
 
 
 class Caption(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, backward: QAction, forward: QAction) -> None:
         super().__init__()
+        arrows = [button("", "switch") for _ in range(2)]
+        for arrow, action, text in zip(arrows, (backward, forward), "‹›", strict=True):
+            action.setIconText(text)
+            arrow.setDefaultAction(action)
+        self.arrows = row(*arrows, spacing=3)
+        self.arrows.setParent(self)
         self._shown: tuple = ()
         self._scene: Scene | None = None
         self._theme, self._scale, self._place = THEMES["light"], 1.0, ""
@@ -63,6 +69,9 @@ class Caption(QWidget):
             self._shown = shown
             self.setAccessibleName(scene.words.caption)
             self.setFixedHeight(caption_height(scene.words, width, scale))
+            self.arrows.setVisible(bool(place) and scene.view.layout != "present")
+            self.arrows.adjustSize()
+            self.arrows.move(width - self.arrows.width() - 8, 27)
             self.update()
 
     def paintEvent(self, _event: Any) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from gdviz.gui.plots.canvas import Canvas, Key, font
 from gdviz.gui.plots.items import Drag, Layer, ViewBox
 from gdviz.gui.theme import THEMES, Theme
 from gdviz.kinds import Box, Floats, Span
+from gdviz.scene import View
 
 _SETTLE = 0.15  # Seconds without a change, after which a rough backdrop is redrawn properly.
 _REACH = 11  # Pixels within which the mouse takes hold of a mark.
@@ -33,6 +35,7 @@ class Plot(pg.PlotWidget):
     """A subclass says how to `frame`, `describe` and `draw` the picture."""
 
     key = ""
+    own_zoom_only = True
     zoomed = Signal(str, object)  # The plot's key, and a Box or None.
 
     def __init__(self) -> None:
@@ -44,6 +47,7 @@ class Plot(pg.PlotWidget):
         self.exporting = False  # Then nothing is cached, so that lines stay lines.
         self.hover: Floats | None = None
         self._shown = False
+        self._drawn: tuple = ()
         self._axes = Axes(self.plotItem)
         self._backdrop: tuple[Hashable, QPixmap | None, float] = None, None, 0.0
         self._framed: tuple[Hashable, Box] | None = None
@@ -83,6 +87,10 @@ class Plot(pg.PlotWidget):
 
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
         return ticks.linear(span, room)
+
+    def ticks_key(self) -> Hashable:
+        """Changes whenever `axis_ticks` would label the same span differently."""
+        return None
 
     def backdrop_key(self) -> Hashable:
         """Changes whenever `draw_backdrop` would draw something else in the same view."""
@@ -160,7 +168,26 @@ class Plot(pg.PlotWidget):
         if restyle:
             self.setBackground(theme.paper)
             self._axes.style(theme, scale, cached=not self.exporting)
-        self._lay_out()
+        if restyle or self._drawn != self._appearance():
+            self._lay_out()
+
+    def _appearance(self) -> tuple:
+        """All that this plot's look depends on, which leaves out the other plots' zooms."""
+        scene = self.picture.scene
+        view = (
+            replace(scene.view, zoom={}, camera=View.camera) if self.own_zoom_only else scene.view
+        )
+        found = [getattr(self.picture, f.name) for f in fields(self.picture) if f.name != "scene"]
+        return (
+            scene.run,
+            scene.cursor,
+            scene.rivals,
+            view,
+            scene.view.zoom.get(self.key),
+            found,
+            self.box,
+            self.size(),
+        )
 
     def settle(self) -> None:
         """Finish the layout now, which otherwise waits for the event loop."""
@@ -181,7 +208,7 @@ class Plot(pg.PlotWidget):
         )
         if (across, up) != self.box:
             self.view.setRange(xRange=across, yRange=up, padding=0)
-        kind = self.picture.serial, self.picture.scene.view.log_cost
+        kind = self.picture.serial, self.ticks_key()
         self._axes.label(self.box, self.axis_names(), self.axis_ticks, self.size(), kind)
         room = self.width() - 8
         if self.switches.isVisibleTo(self):
@@ -190,6 +217,7 @@ class Plot(pg.PlotWidget):
             room = self.switches.x()
         self._heading.cover(QRectF(10, 2, room - 14, 28 * self.scaling))
         self._body.cover(QRectF(0, 0, self.view.width(), self.view.height()))
+        self._drawn = self._appearance()
 
     def shaped(self, box: Box) -> Box:
         return box
@@ -247,7 +275,7 @@ class Plot(pg.PlotWidget):
         self._clicked = point
         if double:
             self._click.stop()
-            self._framed = None
+            self._framed, self._drawn = None, ()
             self.zoomed.emit(self.key, None)
         elif self.key in self.picture.scene.view.zoom:
             self._click.start()  # It may be half of the double-click that resets the zoom.

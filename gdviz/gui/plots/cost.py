@@ -1,5 +1,6 @@
 """J against steps, epochs or rows processed."""
 
+from collections.abc import Hashable
 from dataclasses import fields
 from itertools import pairwise
 
@@ -93,6 +94,9 @@ class CostPlot(Plot):
 
     def axis_names(self) -> tuple[str, str]:
         return COST_AXES[self.picture.scene.view.cost_axis], "J(θ)"
+
+    def ticks_key(self) -> Hashable:
+        return self.picture.scene.view.log_cost
 
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
         view = self.picture.scene.view

@@ -1,5 +1,7 @@
 """What λ does: the optimum's slopes above, and its costs below."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from PySide6.QtCore import Signal
 
@@ -34,8 +36,10 @@ class RidgePlot(Plot):
         return "Choosing λ", "the optimum at each λ"
 
     def axis_names(self) -> tuple[str, str]:
-        # The grid and ticks are redone when these change.
-        return "λ", "cost   ·   slopes" if self.picture.ridge else ""
+        return "λ", "cost   ·   slopes"
+
+    def ticks_key(self) -> Hashable:
+        return self.picture.ridge
 
     def _unit(self) -> float:
         assert self.picture.ridge
@@ -73,32 +77,38 @@ class RidgePlot(Plot):
         ]
         return upper + lower[:: len(lower) // 3 + 1]
 
-    def draw(self, canvas: Canvas) -> None:
+    def backdrop_key(self) -> Hashable:
+        return self.picture.ridge
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
         ridge, theme = self.picture.ridge, self.theme
+        self.draw_grid(canvas)
         if not ridge:
             canvas.note("Solving for each λ…")
             return
         along, (slopes, costs) = np.log10(ridge.lams), self._spans()
         canvas.across(0.51, theme.rule, 1, dashed=False)
-        for j, values in enumerate(ridge.optima.T[1:], 1):
-            points = np.column_stack([along, np.interp(self._squeezed(values), slopes, _SLOPES)])
+        for j, values in enumerate(self._squeezed(ridge.optima).T[1:], 1):
+            points = np.column_stack([along, np.interp(values, slopes, _SLOPES)])
             canvas.line(points, theme.run(j), 1.6 if ridge.optima.shape[1] < 17 else 0)
-        keys: list[Key] = []
-        for name, colour, curve in [
-            ("training", theme.accent, ridge.training),
-            ("held out", theme.spark, ridge.validation),
-        ]:
-            if curve is not None:
-                points = np.column_stack([along, np.interp(np.log10(curve), costs, _COSTS)])
-                canvas.line(points, colour, 2.2)
-                keys.append(("line", colour, name))
+
+        def curve(values: Floats, colour: str) -> Floats:
+            points = np.column_stack([along, np.interp(np.log10(values), costs, _COSTS)])
+            canvas.line(points, colour, 2.2)
+            return points
+
+        curve(ridge.training, theme.accent)
+        keys: list[Key] = [("line", theme.accent, "training")]
         if ridge.validation is not None:
             best = int(np.argmin(ridge.validation))
-            canvas.mark(points[best], "star", theme.spark, 4.5)
+            canvas.mark(curve(ridge.validation, theme.spark)[best], "star", theme.spark, 4.5)
+            keys.append(("line", theme.spark, "held out"))
             keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
-        if lam := self.picture.scene.coming.settings.lam:
-            canvas.upright(np.log10(lam), theme.ink, 1.2)
         canvas.legend(keys, (), "↗")
+
+    def draw(self, canvas: Canvas) -> None:
+        if lam := self.picture.scene.coming.settings.lam:
+            canvas.upright(np.log10(lam), self.theme.ink, 1.2)
 
     def clicked_at(self, point: Floats) -> None:
         self.chosen.emit({"lam": rounded(10 ** np.clip(point[0], -300, 300))})

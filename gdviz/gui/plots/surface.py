@@ -64,6 +64,7 @@ class _Cube:
 
 class SurfacePlot(ThetaPlot):
     key = "surface"
+    own_zoom_only = False  # It has the camera, and covers what the contour is zoomed to.
     turned = Signal(object)  # A camera.
 
     def __init__(self) -> None:
