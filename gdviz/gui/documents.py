@@ -54,11 +54,17 @@ class Documents(QObject):
         self.lesson = Lesson(())
         self.place: int | None = None  # Which of the lesson's scenes is on show.
         self.lesson_unsaved = False
+        self.building = False  # Then the lesson stays while other data is opened for it.
         self._saved: Dataset | None = None
 
     @property
     def edited(self) -> bool:
         return self._edits.dataset is not self._saved
+
+    @property
+    def place_text(self) -> str:
+        scenes = len(self.lesson.scenes)
+        return f"{self.place + 1} / {scenes}" if self.place is not None and scenes > 1 else ""
 
     @property
     def data_path(self) -> Path | None:
@@ -101,7 +107,7 @@ class Documents(QObject):
         if opened.is_data:
             layout = self._controller.scene.view.layout
             scene = replace(scene, view=replace(scene.view, layout=layout))
-            self.lesson = self.lesson if self.lesson_unsaved else Lesson(())
+            self.lesson = self.lesson if self.building else Lesson(())
             self._show(scene, opened.given, opened.table, None)
         else:
             self.lesson, self.lesson_unsaved = opened.lesson, False
@@ -130,6 +136,11 @@ class Documents(QObject):
     def revise_lesson(self, lesson: Lesson, place: int | None) -> None:
         self.lesson, self.place, self.lesson_unsaved = lesson, place, True
         self._controller.changed.emit()
+
+    def new_lesson(self) -> None:
+        if self.may_lose_lesson():
+            self.lesson, self.place, self.lesson_unsaved = Lesson(()), None, False
+            self._controller.changed.emit()
 
     def keep_edits(self) -> None:
         """The points as they stand have been put somewhere safe."""

@@ -15,7 +15,8 @@ from gdviz.data.examples import EXAMPLES
 from gdviz.descent.landscape import LANDSCAPES
 from gdviz.gui.commands import MENUS, SUBMENUS, all_commands
 from gdviz.gui.commands.command import Command
-from gdviz.gui.controls import Readout, Segments, Slider, button, label, mannerly, menu_text
+from gdviz.gui.controls import Readout, Segments, button, label, mannerly, menu_text
+from gdviz.gui.sliders import Slider
 from gdviz.gui.theme import Theme, icon
 from gdviz.opening import BuiltIn, Request
 from gdviz.scene import FLAT_OUT, LAYOUTS

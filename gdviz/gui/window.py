@@ -1,7 +1,6 @@
 """The main window: it puts the parts together, and paints a frame when the scene has changed."""
 
 import time
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,25 +12,18 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QGridLayout,
-    QInputDialog,
     QMainWindow,
     QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
-from gdviz.data.table import Table
 from gdviz.descent.settings import MAX_STEPS, whole
 from gdviz.descent.verdict import verdict
 from gdviz.gui import theme as themes
 from gdviz.gui.background import Background
 from gdviz.gui.checker import Checker
 from gdviz.gui.controller import Controller
-from gdviz.gui.dialogs.choosing import path_to_open
-from gdviz.gui.dialogs.data import DataDialog
-from gdviz.gui.dialogs.generate import GenerateDialog
-from gdviz.gui.dialogs.lesson import LessonDialog
-from gdviz.gui.dialogs.reading import CrashDialog, KeysDialog
 from gdviz.gui.documents import Documents
 from gdviz.gui.export.exporter import Exporter
 from gdviz.gui.export.order import Order
@@ -45,13 +37,13 @@ from gdviz.gui.panels.timeline import Timeline
 from gdviz.gui.picture import Picture
 from gdviz.gui.point_edits import PointEdits
 from gdviz.gui.presenter import Presenter
+from gdviz.gui.prompts import Prompts
 from gdviz.gui.stage import Stage
 from gdviz.gui.worker import FRAME_RATE
-from gdviz.opening import Opened, Pasted, Request
+from gdviz.opening import Opened, Request
 
 _SIDEBAR_WIDTH = 200
 _READING_PACE = 0.2  # Seconds between changes of the verdict and the tables, while a run plays.
-_OPENABLE = "Tables and scenes (*.csv *.tsv *.txt *.dat *.data *.xlsx *.gdviz)"
 
 
 class Window(QMainWindow):
@@ -65,7 +57,7 @@ class Window(QMainWindow):
         self.documents = Documents(self, self.controller, self.edits, memory)
         self.background = Background(self.controller)
         self.checker = Checker(self)
-        self.presenter = Presenter(self)
+        self.presenter, self.prompts = Presenter(self), Prompts(self)
         self._frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._frame.timeout.connect(self.paint_frame)
         self._framed_at = self._read_at = 0.0
@@ -124,12 +116,12 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         controller, documents = self.controller, self.documents
         controller.changed.connect(self._request_frame)
-        controller.crashed.connect(self.report_crash, Qt.ConnectionType.QueuedConnection)
+        controller.crashed.connect(self.prompts.report_crash, Qt.ConnectionType.QueuedConnection)
         for panel in (self.data_panel, self.settings_panel, self.strip):
             panel.asked.connect(controller.change)
         self.data_panel.columns_chosen.connect(documents.choose_columns)
-        self.data_panel.formula_entered.connect(self._open_formula)
-        self.data_panel.details_wanted.connect(lambda: self.examine_data(show_dropped=True))
+        self.data_panel.formula_entered.connect(self.prompts.open_formula)
+        self.data_panel.details_wanted.connect(lambda: self.prompts.examine_data(show_dropped=True))
         self.breakpoint_panel.asked.connect(lambda asked: controller.set_breakpoints(**asked))
         self.breakpoint_panel.refused.connect(controller.fail)
         self.timeline.sought.connect(self._seek)
@@ -137,10 +129,8 @@ class Window(QMainWindow):
         self.status.remedy_chosen.connect(controller.apply)
         self.status.dismissed.connect(controller.dismiss)
         self.status.cancelled.connect(controller.tasks.cancel)
-        documents.in_doubt.connect(lambda request: self.data_dialog.examine(request))
+        documents.in_doubt.connect(lambda request: self.prompts.data_dialog.examine(request))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-
-    # Frames.
 
     def _request_frame(self) -> None:
         if not self._frame.isActive() and not self._closed:
@@ -172,14 +162,8 @@ class Window(QMainWindow):
         readable = not controller.playback.running or now > self._read_at + _READING_PACE
         self._read_at = now if readable else self._read_at
 
-        scenes = len(documents.lesson.scenes)
-        place = (
-            f"{documents.place + 1} / {scenes}"
-            if documents.place is not None and scenes > 1
-            else ""
-        )
         width = self.width() if self.presenter.active else self.stage.width()
-        self.caption.present(scene, place, theme, scale, width)
+        self.caption.present(scene, documents.place_text, theme, scale, width)
         self.stage.present(picture, theme, scale, readable)
         if self.presenter.active:
             ending = verdict(scene.run).text if scene.ended and not scene.words.answer else ""
@@ -225,82 +209,13 @@ class Window(QMainWindow):
     def _follow_system(self) -> None:
         self.choose_theme(self.theme_name)
 
-    # Dialogs, each built when it is first wanted.
-
-    @cached_property
-    def data_dialog(self) -> DataDialog:
-        dialog = DataDialog(self, self.controller.tasks)
-        dialog.chosen.connect(self.documents.open)
-        return dialog
-
-    @cached_property
-    def generate_dialog(self) -> GenerateDialog:
-        dialog = GenerateDialog(self)
-        dialog.chosen.connect(self.documents.open)
-        return dialog
-
-    @cached_property
-    def lesson_dialog(self) -> LessonDialog:
-        return LessonDialog(self, self.controller, self.documents)
-
-    @cached_property
-    def keys_dialog(self) -> KeysDialog:
-        return KeysDialog(self, self.menus.listed_actions())
-
-    @cached_property
-    def crash_dialog(self) -> CrashDialog:
-        return CrashDialog(self)
-
     @cached_property
     def exporter(self) -> Exporter:
         return Exporter(self)
 
-    def choose_file(self) -> None:
-        recent = self.documents.recent
-        if path := path_to_open(self, "Open", _OPENABLE, Path(recent[0]) if recent else None):
-            self.documents.open(Request(path))
-
-    def paste(self) -> None:
-        self.documents.open(Request(Pasted(QGuiApplication.clipboard().text())))
-
-    def examine_data(self, show_dropped: bool = False) -> None:
-        if data := self.edits.dataset:
-            table = self.documents.table or Table.from_dataset(data)
-            request = replace(self.documents.request, x=data.x_names, y=data.y_name, table=table)
-            self.data_dialog.examine(request, show_dropped)
-
-    def generate(self) -> None:
-        self.generate_dialog.show()
-        self.generate_dialog.generate()
-
-    def ask_for_formula(self) -> None:
-        example, question = (
-            "(x-1)^2 + 10*(y+2)^2 + sin(3*x)",
-            "J(θ₀, θ₁) as a formula, with x for θ₀ and y for θ₁:",
-        )
-        formula, accepted = QInputDialog.getText(self, "Your own surface", question, text=example)
-        if accepted:
-            self._open_formula(formula)
-
-    def _open_formula(self, formula: str | None) -> None:
-        if formula:
-            self.documents.open(Request(surface=formula))
-
-    def edit_lesson(self) -> LessonDialog:
-        self.lesson_dialog.show()
-        return self.lesson_dialog
-
-    def show_keys(self) -> None:
-        self.keys_dialog.show()
-
     def copy_picture(self) -> None:
         theme = next(name for name, each in themes.THEMES.items() if each is self.theme)
         self.exporter.copy(Order(None, (1920, 1080), theme))
-
-    def report_crash(self, error: BaseException) -> None:
-        if self.controller.playback.running:
-            self.controller.playback.pause()
-        self.crash_dialog.report(error)
 
     def ask_for_step(self) -> None:
         self.timeline.step.setFocus()

@@ -47,8 +47,8 @@ def test_a_file_can_be_dropped_on_a_plot(app, houses):
 def test_only_gaps_in_the_chosen_columns_drop_rows_and_they_can_be_seen(launch, houses):
     app = launch(houses)
     app.click(app.window.data_panel.dropped)
-    assert app.window.data_dialog.dropped.toPlainText() == 'Line 3: =1+1 is "?"'
-    app.window.data_dialog.reject()
+    assert app.window.prompts.data_dialog.dropped.toPlainText() == 'Line 3: =1+1 is "?"'
+    app.window.prompts.data_dialog.reject()
     app.choose(app.window.data_panel.y_column, "R&D Spend")
     assert (data(app).y_name, data(app).rows) == ("R&D Spend", 4)
     assert not app.window.data_panel.dropped.isVisible()
@@ -67,7 +67,7 @@ def test_a_bad_file_is_explained_and_the_window_keeps_what_it_had(app, tmp_path,
 def test_pasted_cells_in_doubt_open_the_dialog_which_settles_it(app):
     QApplication.clipboard().setText("x\ty\n1\t1,234\n2\t2,500\n3\t3,125\n")
     app.press("Ctrl+V")
-    dialog = app.window.data_dialog
+    dialog = app.window.prompts.data_dialog
     assert dialog.isVisible() and "1,234" in dialog.message.text() and not dialog.use.isEnabled()
     app.click(next(button for button in dialog.answers if "1234" in button.text()))
     app.click(dialog.use)
@@ -82,8 +82,8 @@ def test_another_sheet_can_be_chosen(launch, tmp_path):
     book.save(tmp_path / "book.xlsx")
     app = launch(tmp_path / "book.xlsx")
     app.press("Ctrl+D")
-    app.choose(app.window.data_dialog.fields["sheet"], "Second")
-    app.click(app.window.data_dialog.use)
+    app.choose(app.window.prompts.data_dialog.fields["sheet"], "Second")
+    app.click(app.window.prompts.data_dialog.use)
     assert list(data(app).y) == [5, 10, 15, 20]
 
 

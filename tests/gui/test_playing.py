@@ -162,7 +162,7 @@ def test_an_unexpected_error_is_shown_and_the_run_survives(app, monkeypatch):
     app.controller.crashed.disconnect(app.crashes.append)
     monkeypatch.setattr(type(app.scene.run), "played", lambda *_: 1 / 0)
     app.press("Right")
-    assert "ZeroDivisionError" in app.window.crash_dialog.details.toPlainText()
+    assert "ZeroDivisionError" in app.window.prompts.crash_dialog.details.toPlainText()
     monkeypatch.undo()
     app.activate()
     app.press("Right")

@@ -47,11 +47,13 @@ def test_a_lecturer_builds_reorders_and_saves_a_lesson(app, answers, tmp_path):
         app.activate()
         app.open(example)
         app.press("Ctrl+Shift+B")
-        QTest.keyClicks(app.window.lesson_dialog.words["caption"], caption)
-    app.click(app.window.lesson_dialog.buttons["Move up"])
+        QTest.keyClicks(app.window.prompts.lesson_dialog.words["caption"], caption)
+    app.click(app.window.prompts.lesson_dialog.buttons["Move up"])
     assert not app.window.close() and answers.asked == 1
     answers.path = tmp_path / "mine.gdviz"
-    app.click(app.window.lesson_dialog.buttons["Save the lesson…"])
+    app.click(app.window.prompts.lesson_dialog.buttons["Save the lesson…"])
+    app.open("noisy")
+    assert len(app.window.documents.lesson.scenes) == 2
     scenes = read_lesson(answers.path).scenes
     assert [(s.words.caption, bool(s.regression)) for s in scenes] == [
         ("Second", False),

@@ -14,9 +14,10 @@ from driver import LEFT, RIGHT
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.table import Table
 from gdviz.descent.landscape import LANDSCAPES
-from gdviz.gui.controls import Choice, Entry, Slider
+from gdviz.gui.controls import Choice, Entry
 from gdviz.gui.export.order import Order
 from gdviz.gui.plots.base import Plot
+from gdviz.gui.sliders import Slider
 from gdviz.opening import Request
 from gdviz.scene_file import shipped_lessons
 from reference import HARD_DATA, synthetic

@@ -19,21 +19,27 @@ def file_commands(window: "Window") -> Commands:
 
     return {
         "open": Command(
-            "&Open…", "Ctrl+O", "Open a table, a scene or a lesson", window.choose_file, icon="open"
+            "&Open…",
+            "Ctrl+O",
+            "Open a table, a scene or a lesson",
+            window.prompts.choose_file,
+            icon="open",
         ),
         "paste": Command(
-            "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet", window.paste
+            "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet", window.prompts.paste
         ),
         "data": Command(
             "&Data…",
             "Ctrl+D",
             "See the table as read, or read it another way",
-            window.examine_data,
+            window.prompts.examine_data,
             has_data,
         ),
-        "generate": Command("Synthetic data…", "Ctrl+N", "Make data to order", window.generate),
+        "generate": Command(
+            "Synthetic data…", "Ctrl+N", "Make data to order", window.prompts.generate
+        ),
         "formula": Command(
-            "Your own surface…", "Ctrl+F", "Type J as a formula", window.ask_for_formula
+            "Your own surface…", "Ctrl+F", "Type J as a formula", window.prompts.ask_for_formula
         ),
         "save": Command(
             "&Save the scene…",

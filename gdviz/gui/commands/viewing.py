@@ -127,13 +127,16 @@ def lesson_commands(window: "Window") -> Commands:
             "&Backward", "PgUp", "Rewind, previous scene; with no lesson, step back", presenter.back
         ),
         "edit_lesson": Command(
-            "&Build a lesson…", "Ctrl+B", "Arrange scenes and write captions", window.edit_lesson
+            "&Build a lesson…",
+            "Ctrl+B",
+            "Arrange scenes and write captions",
+            window.prompts.edit_lesson,
         ),
         "add_scene": Command(
             "&Add this view",
             "Ctrl+Shift+B",
             "Add it to the lesson",
-            lambda: window.edit_lesson().add(),
+            lambda: window.prompts.edit_lesson().add(),
         ),
         "larger": Command(
             "Larger", "+ =", "Enlarge type and lines", partial(presenter.grow, 1.1), active
@@ -147,7 +150,7 @@ def lesson_commands(window: "Window") -> Commands:
         "leave": Command(
             "Leave", "Esc", "Stop presenting, or show all the plots again", presenter.leave
         ),
-        "keys": Command("&Keys", "? F1", "List the keys", window.show_keys),
+        "keys": Command("&Keys", "? F1", "List the keys", window.prompts.show_keys),
         **{f"focus_{n}": focus(n, t, i) for i, (n, t) in enumerate(MAIN_PLOTS.items(), 1)},
         "focus_all": Command(
             "All the plots", "0", "Show them all", partial(controller.set_view, focus=())

@@ -35,6 +35,7 @@ class LessonDialog(QDialog):
             "Move up": lambda: self._move(-1),
             "Move down": lambda: self._move(1),
             "Remove": self._remove,
+            "Start a new lesson": documents.new_lesson,
             "Save the lesson…": documents.save_lesson,
         }
         self.buttons = {text: QPushButton(text, autoDefault=False) for text in commands}
@@ -42,7 +43,7 @@ class LessonDialog(QDialog):
         for text, command in commands.items():
             self.buttons[text].clicked.connect(lambda _=False, command=command: command())
             side.addWidget(self.buttons[text])
-        side.insertStretch(len(commands) - 1)
+        side.insertStretch(len(commands) - 2)
         middle = QHBoxLayout()
         middle.addWidget(self.scenes, 1)
         middle.addLayout(side)
@@ -120,7 +121,8 @@ class LessonDialog(QDialog):
         ]:
             if field.text() != text:
                 field.setText(text)
-        _, *on_a_scene, save = self.buttons.values()
+        _, *on_a_scene, new, save = self.buttons.values()
         for button in on_a_scene:
             button.setEnabled(place is not None)
-        save.setEnabled(bool(lesson.scenes))
+        for button in (new, save):
+            button.setEnabled(bool(lesson.scenes))

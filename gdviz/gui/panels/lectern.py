@@ -6,10 +6,11 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QCursor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gdviz.gui.controls import LogSlider, Readout, button, row
+from gdviz.gui.controls import Readout, button, row
 from gdviz.gui.panels.settings import display_alpha
 from gdviz.gui.picture import Picture
 from gdviz.gui.plots.canvas import font
+from gdviz.gui.sliders import LogSlider
 from gdviz.gui.theme import THEMES, Theme
 from gdviz.scene import Scene, Words
 from gdviz.text import number, theta_name

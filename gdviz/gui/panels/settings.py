@@ -11,7 +11,8 @@ from gdviz.descent.schedules import SCHEDULES
 from gdviz.descent.settings import MAX_DEGREE, METHODS
 from gdviz.descent.stability import alpha_limit
 from gdviz.descent.studies import alpha_span, lambda_span
-from gdviz.gui.controls import Choice, Entry, Fold, Form, LogSlider, Segments, label, row
+from gdviz.gui.controls import Choice, Entry, Fold, Form, Segments, label, row
+from gdviz.gui.sliders import LogSlider
 from gdviz.gui.theme import Theme
 from gdviz.scene import Scene
 from gdviz.text import exact, number

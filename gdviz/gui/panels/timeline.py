@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gdviz.gui.controls import Entry, Readout, Slider, label
+from gdviz.gui.controls import Entry, Readout, label
+from gdviz.gui.sliders import Slider
 from gdviz.scene import Scene
 from gdviz.text import exact, number, theta_name
 
