@@ -32,8 +32,8 @@ def short_label(run: Run, beside: list[Run]) -> str:
         return [
             METHODS[settings.method],
             OPTIMIZERS[settings.optimizer].label,
-            "standardised" if settings.scale == "standard" else "raw x",
             f"degree {settings.degree}",
+            "standardised" if settings.scale == "standard" else "raw x",
             f"λ = {number(settings.lam, 3)}",
             f"{settings.schedule} α",
             f"α = {number(settings.alpha, 3)}",

@@ -128,7 +128,7 @@ class Result:
         data += f" ({self.dropped:,} more dropped for gaps)" if self.dropped else ""
         return [
             ("Data", data),
-            ("Descent", method + (", on standardised x" if model.scaled else "")),
+            ("Descent", method),
             ("Fit", line(self.theta)),
             ("Best fit", line(self.optimum)),
             ("Scaled θ", "" if self.scaled_theta is None else vector(self.scaled_theta, 9)),
@@ -181,6 +181,7 @@ def describe(settings: Settings) -> str:
     parts = [
         METHODS[settings.method] + size,
         settings.optimizer != "plain" and OPTIMIZERS[settings.optimizer].label,
+        settings.scale == "standard" and "standardised",
         settings.degree > 1 and f"degree {settings.degree}",
         settings.lam and f"λ = {number(settings.lam)}",
         settings.schedule != "constant" and f"{settings.schedule} schedule",

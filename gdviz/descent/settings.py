@@ -85,7 +85,8 @@ def real(name: str, wanted: str, allowed: Callable[[float], bool]) -> Check:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not (math.isfinite(number) and allowed(number)):
-            raise InputError(f"{name} must be {wanted}, not {value}.")
+            hint = ": write decimals with a point" * bool(re.fullmatch(r"\d*,\d+", str(value)))
+            raise InputError(f"{name} must be {wanted}, not {value}{hint}.")
         if abs(number) > MAX_MAGNITUDE:
             raise InputError(f"{name} is too large: the limit is {MAX_MAGNITUDE:g}.")
         return number

@@ -28,11 +28,9 @@ def ghost(run: Run, cursor: State) -> Run:
 
 def alpha_span(objective: Objective, settings: Settings) -> Span:
     """From a crawl to a blow-up."""
-    if isinstance(objective, Regression):
-        limit = alpha_limit(objective.surface(0), settings)
-        if limit:
-            return limit / 1000, limit * 2
-    usual = suggest_alpha(objective, replace(settings, start="zeros"))
+    usual = suggest_alpha(objective, replace(settings, start="zeros", lam=0))
+    if isinstance(objective, Regression) and (limit := alpha_limit(objective.surface(0), settings)):
+        return min(limit / 200, usual / 20), limit * 1.7
     return usual / 100, usual * 100
 
 

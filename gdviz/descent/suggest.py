@@ -91,7 +91,7 @@ def suggest_alpha(objective: Objective, settings: Settings) -> float:
     """Stable for the method and optimizer, and slow enough to watch."""
     optimizer = OPTIMIZERS[settings.optimizer]
     start = settings.start_theta(objective.size)
-    inertia = 1.0 if settings.optimizer == "plain" else 1 - settings.beta
+    inertia = 1 - settings.beta if optimizer.new_v else 1.0
     if isinstance(objective, Landscape):
         if optimizer.reach:
             return rounded(optimizer.reach * np.ptp(objective.terrain.view[0]) / 4)

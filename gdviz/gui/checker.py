@@ -2,10 +2,11 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 
+from gdviz.descent.settings import Settings
 from gdviz.files import RESOURCES, replacing
 from gdviz.gui.dialogs.choosing import path_to_open, path_to_save
 from gdviz.gui.tasks import Task
@@ -17,8 +18,20 @@ if TYPE_CHECKING:
     from gdviz.gui.window import Window
 
 _TITLE = "Check my code (it is run as it is, with no sandbox)"
-# A trace or a loop may differ from the window in these, so they count only if the user set them.
-_INFERRED = {"alpha", "start", "steps", "scale", "shuffle", "tol", "schedule", "decay_steps"}
+
+
+def _stated(settings: Settings, given: frozenset[str]) -> dict[str, Any]:
+    """The settings that the user means their code to match. The check infers the rest."""
+    meant = given - {"method", "batch_size"}
+    meant |= {
+        n
+        for n in ("lam", "degree", "validation", "optimizer")
+        if getattr(settings, n) != getattr(Settings, n)
+    }
+    if given & {"alpha", "start"} or settings.degree > 1:  # These are numbers in a scale's units.
+        meant |= {"scale"}
+    meant |= {"sgd": {"method"}, "minibatch": {"method", "batch_size"}}.get(settings.method, set())
+    return {name: value for name, value in asdict(settings).items() if name in meant}
 
 
 class Checker(QObject):
@@ -63,12 +76,7 @@ class Checker(QObject):
 
     def check(self, path: Path) -> None:
         self.stop()
-        settings, given = asdict(self._controller.scene.coming.settings), self._controller.given
-        self._asked = {
-            name: value
-            for name, value in settings.items()
-            if name in given or name not in _INFERRED
-        }
+        self._asked = _stated(self._controller.scene.coming.settings, self._controller.given)
         self._path, self._serial = path, self._controller.serial
         self._run()
 

@@ -96,6 +96,10 @@ def button(text: str, name: str, about: str = "", menu: QMenu | None = None) -> 
     if menu:
         widget.setMenu(menu)
         widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        # The menu swallows the event that says that the mouse has left.
+        menu.aboutToHide.connect(
+            lambda: widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
     return widget
 
 
@@ -136,7 +140,7 @@ class Entry(QLineEdit):
         self.setAccessibleName(about)
         self.setFixedWidth(width) if width else self.setMinimumWidth(50)
         self.editingFinished.connect(self._finish)
-        self.returnPressed.connect(self.clearFocus)
+        self.returnPressed.connect(lambda: self.window().setFocus())
 
     def sizeHint(self) -> QSize:
         return QSize(60, super().sizeHint().height())
@@ -153,11 +157,14 @@ class Entry(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
             self.setText(self._shown)
-            self.clearFocus()
-        super().keyPressEvent(event)
+            self.window().setFocus()
+        event.accept()  # Ahead of the window's own Esc.
+        return True
 
 
 class Choice(QComboBox):
@@ -167,6 +174,7 @@ class Choice(QComboBox):
         super().__init__()
         mannerly(self, about)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
         self._options: Mapping[Any, str] = {}
         self.offer(options or {})
         self.activated.connect(lambda index: self.chosen.emit(list(self._options)[index]))

@@ -92,9 +92,10 @@ class Documents(QObject):
                     then()
 
         def recover(error: Exception) -> None:
-            self._controller.fail(error)
             if isinstance(error, DoubtError):
                 self.in_doubt.emit(request)
+            else:
+                self._controller.fail(error)
 
         label = f"Opening {request.path.name}" if request.path else "Opening"
         self._controller.tasks.submit(

@@ -15,7 +15,7 @@ from gdviz.data.examples import EXAMPLES
 from gdviz.descent.landscape import LANDSCAPES
 from gdviz.gui.commands import MENUS, SUBMENUS, all_commands
 from gdviz.gui.commands.command import Command
-from gdviz.gui.controls import Readout, Segments, button, label, mannerly, menu_text
+from gdviz.gui.controls import Entry, Readout, Segments, button, label, mannerly, menu_text
 from gdviz.gui.sliders import Slider
 from gdviz.gui.theme import Theme, icon
 from gdviz.opening import BuiltIn, Request
@@ -58,6 +58,8 @@ class Menus:
         return action
 
     def _run(self, command: Command) -> None:
+        if isinstance(self._window.focusWidget(), Entry):
+            self._window.setFocus()  # Commits what was typed.
         command.act()
         self.present(self._window.theme, thoroughly=True)  # The next key may come before a frame.
 
@@ -155,11 +157,6 @@ class Menus:
         for name in ("open", "restart", "back", "play", "step"):
             mannerly(bar.widgetForAction(self.actions[name]))
         return bar
-
-    def listed_actions(self) -> list[QAction]:
-        """Those worth learning the keys of."""
-        rare = ("theme_", "extra_", "overlay_", "axis_", "race_")
-        return [action for name, action in self.actions.items() if not name.startswith(rare)]
 
     def present(self, theme: Theme, thoroughly: bool) -> None:
         controller = self._window.controller

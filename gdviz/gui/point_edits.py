@@ -34,7 +34,8 @@ class PointEdits:
 
     def switch(self, on: bool) -> None:
         self._wanted = on
-        self._controller.changed.emit()
+        hint = "Click to add a point, drag to move one, right-click to delete one. Ctrl+Z undoes."
+        self._controller.tell(hint) if on else self._controller.dismiss()
 
     def forget(self) -> None:
         self._wanted, self.past, self.undone = False, [], []

@@ -51,7 +51,6 @@ class Presenter:
                 window.setScreen(self.screen)
                 window.move(self.screen.geometry().topLeft())
             window.showFullScreen()
-            window.stage.setFocus()
         elif not self.active and self.windowed is not None:
             self.curtain.hide()
             window.showNormal()

@@ -29,7 +29,7 @@ class Prompts(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self._documents = window.documents
+        self._documents, self._formula = window.documents, "(x-1)^2 + 10*(y+2)^2 + sin(3*x)"
 
     @cached_property
     def data_dialog(self) -> DataDialog:
@@ -49,7 +49,7 @@ class Prompts(QObject):
 
     @cached_property
     def keys_dialog(self) -> KeysDialog:
-        return KeysDialog(self._window, self._window.menus.listed_actions())
+        return KeysDialog(self._window, self._window.menus.actions.values())
 
     @cached_property
     def crash_dialog(self) -> CrashDialog:
@@ -73,19 +73,18 @@ class Prompts(QObject):
 
     def generate(self) -> None:
         self.generate_dialog.show()
-        self.generate_dialog.generate()
 
     def ask_for_formula(self) -> None:
         question = "J(θ₀, θ₁) as a formula, with x for θ₀ and y for θ₁:"
-        example = "(x-1)^2 + 10*(y+2)^2 + sin(3*x)"
         formula, accepted = QInputDialog.getText(
-            self._window, "Your own surface", question, text=example
+            self._window, "Your own surface", question, text=self._formula
         )
         if accepted:
             self.open_formula(formula)
 
     def open_formula(self, formula: str | None) -> None:
         if formula:
+            self._formula = formula  # So that a typo can be mended.
             self._documents.open(Request(surface=formula))
 
     def edit_lesson(self) -> LessonDialog:

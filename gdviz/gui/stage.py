@@ -132,6 +132,8 @@ class Stage(QWidget):
     def present(self, picture: Picture, theme: Theme, scale: float, tables_too: bool) -> None:
         places = arrange(picture.scene, self.rect(), picture.report is not None)
         for name in set(self.shown) - set(places):
+            if self.parts[name].isAncestorOf(self.window().focusWidget()):
+                self.window().setFocus()  # Or Qt would hand the keys to the next button.
             self.parts[name].hide()
         parts = {name: self.part(name) for name in places}
         self._show_pickers(picture)

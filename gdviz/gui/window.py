@@ -72,7 +72,9 @@ class Window(QMainWindow):
         stored: Any = memory.value("geometry")
         if not (stored and self.restoreGeometry(stored)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1360, 800)))
-        self.stage.setFocus()
+        # A click on anything that takes no focus lands here, which commits whatever was typed.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
 
     def _build(self) -> None:
         self.stage = Stage(self.controller, self.edits)
@@ -179,7 +181,7 @@ class Window(QMainWindow):
                 verdict(scene.run, scene.cursor),
                 notice,
                 controller.tasks.labelled,
-                not scene.run.head.step,
+                not scene.run.head.step and "contour" in self.stage.shown,
             )
             self.setWindowTitle(f"{scene.run.objective.name} — gdviz".replace("[*]", "[*][*]"))
         self.menus.present(theme, readable)
@@ -189,6 +191,7 @@ class Window(QMainWindow):
         self.painted.emit()
 
     def show_panels(self, shown: bool) -> None:
+        self.setFocus()
         for widget in (
             self.menuBar(),
             self.menus.toolbar,

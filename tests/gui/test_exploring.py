@@ -97,7 +97,10 @@ def test_several_columns_show_predicted_against_actual_for_any_pair(launch):
 
 def test_synthetic_data_follows_its_dialog(app):
     app.press("Ctrl+N")
-    app.window.prompts.generate_dialog.fields["rows"].setValue(25)
+    dialog = app.window.prompts.generate_dialog
+    assert app.scene.regression.name.startswith("A line")
+    app.click(dialog.button)
+    dialog.fields["rows"].setValue(25)
     app.settle()
     assert app.scene.regression.rows == 25
 

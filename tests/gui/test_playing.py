@@ -187,3 +187,31 @@ def test_hard_numbers_draw_in_every_view(app, name):
             app.controller.playback.seek(index % 3)
             app.paint()
             assert np.isfinite(app.part("cost").box).all() and "nan" not in app.status
+
+
+def test_a_click_on_step_applies_what_was_typed_and_escape_takes_it_back(app):
+    entry, window = app.window.settings_panel.fields["alpha"], app.window
+    step = window.menus.toolbar.widgetForAction(window.menus.actions["step"])
+    for text, finish in (("0.5", None), ("0.25", Qt.Key.Key_Escape)):
+        entry.setFocus()
+        entry.selectAll()
+        QTest.keyClicks(entry, text)
+        if finish:
+            QTest.keyClick(window.windowHandle(), finish)
+        QTest.mouseClick(
+            window.windowHandle(),
+            Qt.MouseButton.LeftButton,
+            pos=step.mapTo(window, step.rect().center()),
+        )
+        app.settle()
+        assert (entry.text(), app.scene.update.alpha) == ("0.5", 0.5)
+
+
+def test_the_keys_stay_with_playback_after_typing_and_swapping_plots(app):
+    app.set("alpha", "0.2")
+    app.press("F4")
+    app.part("rows").table.setFocus()
+    app.press("F3", "D")
+    QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Right)
+    app.settle()
+    assert app.step == 1 and QApplication.focusWidget() is app.window

@@ -44,5 +44,5 @@ SUBMENUS = {
 
 
 def all_commands(window: "Window") -> Commands:
-    groups = file_commands, edit_commands, run_commands, view_commands, lesson_commands
+    groups = run_commands, lesson_commands, view_commands, edit_commands, file_commands
     return {name: command for group in groups for name, command in group(window).items()}

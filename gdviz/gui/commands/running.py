@@ -22,7 +22,7 @@ def run_commands(window: "Window") -> Commands:
         )
         for index, (kind, text) in enumerate(RACES.items(), 1)
     }
-    return races | {
+    return {
         "play": Command("&Play", "Space", "Play or pause", playback.toggle, icon="play"),
         "step": Command("&Step", "Right", "Make one update", playback.step, icon="step"),
         "back": Command("&Back", "Left", "Go back one step", playback.back, icon="back"),
@@ -65,4 +65,4 @@ def run_commands(window: "Window") -> Commands:
             lambda: controller.remove_rivals(*controller.scene.rivals),
             lambda: controller.scene.rivals,
         ),
-    }
+    } | races

@@ -22,8 +22,10 @@ def path_to_open(parent: QWidget, title: str, kinds: str, beside: Path | None) -
     return Path(name) if name else None
 
 
-def path_to_save(parent: QWidget, title: str, name: str, source: Path | None) -> Path | None:
-    """The file gets the suffix of `name`. The data file that is open can never be chosen."""
+def path_to_save(
+    parent: QWidget, title: str, name: str, source: Path | None, also: tuple[str, ...] = ()
+) -> Path | None:
+    """It ends as `name` does, unless it is typed with one of `also`. It is never the open data."""
     suffix = Path(name).suffix
     start = source.with_name(name) if source else Path(name)
     chosen, _ = QFileDialog.getSaveFileName(
@@ -31,7 +33,7 @@ def path_to_save(parent: QWidget, title: str, name: str, source: Path | None) ->
     )
     if not chosen:
         return None
-    path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
+    path = Path(chosen if chosen.lower().endswith((suffix, *also)) else chosen + suffix)
     if is_same_file(path, source):
         QMessageBox.warning(parent, title, "That is the data file itself: choose another name.")
         return None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -57,8 +57,11 @@ class DataDialog(QDialog):
         for column, (name, field) in enumerate(self.fields.items()):
             options.addWidget(self._titles[name], 0, column)
             options.addWidget(field, 1, column)
+            field.setFixedWidth(132)
             signal = field.entered if isinstance(field, Entry) else field.chosen
             signal.connect(lambda value, name=name: self._set(name, value))
+
+        options.setColumnStretch(len(self.fields), 1)
 
         self.message = label(wrap=True)
         self.answers = [QPushButton(autoDefault=False) for _ in range(2)]
@@ -71,6 +74,7 @@ class DataDialog(QDialog):
         self.preview, self.dropped = QTableWidget(), QPlainTextEdit(readOnly=True)
         plain_table(self.preview)
         self.preview.verticalHeader().show()
+        self.preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.preview, "Table")
         self.tabs.addTab(self.dropped, "Dropped rows")

@@ -21,13 +21,14 @@ _FIELDS = {
 
 
 class GenerateDialog(QDialog):
-    """The window follows each change, so there is nothing to confirm."""
+    """Once Generate is pressed, the window follows each change."""
 
     chosen = Signal(object)  # A Request.
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Synthetic data")
+        self._following = False
         form, self.fields = QFormLayout(self), {}
         for name, (title, low, high, step) in _FIELDS.items():
             self.fields[name] = box = QDoubleSpinBox()
@@ -36,13 +37,25 @@ class GenerateDialog(QDialog):
             box.setRange(low, high)
             box.setSingleStep(step)
             box.setValue(getattr(Recipe, name))
-            box.valueChanged.connect(self.generate)
+            box.valueChanged.connect(self._follow)
             form.addRow(title, box)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.button = buttons.addButton("Generate", QDialogButtonBox.ButtonRole.ApplyRole)
+        self.button.setDefault(True)
+        self.button.clicked.connect(self.generate)
         buttons.rejected.connect(self.reject)
         form.addRow(buttons)
 
+    def showEvent(self, event: Any) -> None:
+        self._following = False
+        super().showEvent(event)
+
+    def _follow(self) -> None:
+        if self._following:
+            self.generate()
+
     def generate(self) -> None:
+        self._following = True
         values: dict[str, Any] = {
             name: type(_FIELDS[name][3])(box.value()) for name, box in self.fields.items()
         }

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from gdviz.gui.controls import label
 
-_KEY_COLUMNS = 3
+_KEY_COLUMNS = 4
 
 
 def _fill(dialog: QDialog, title: str, *widgets: QWidget) -> QDialogButtonBox:
@@ -39,7 +39,7 @@ class KeysDialog(QDialog):
             cells.append(f"<td align=right><b>{keys}</b></td><td>{name} &nbsp; </td>")
         rows = -(-len(cells) // _KEY_COLUMNS)
         table = "".join(f"<tr>{''.join(cells[row::rows])}</tr>" for row in range(rows))
-        _fill(self, "Keys", QLabel(f"<table cellspacing=4>{table}</table>"))
+        _fill(self, "Keys", QLabel(f"<table cellspacing=3>{table}</table>"))
 
 
 class CrashDialog(QDialog):

@@ -22,7 +22,7 @@ from gdviz.gui.dialogs.export import ExportDialog
 from gdviz.gui.export.films import FILMS
 from gdviz.gui.export.order import Order
 from gdviz.gui.export.sheet import Sheet
-from gdviz.gui.export.writing import studied, write
+from gdviz.gui.export.writing import FORMATS, studied, write
 from gdviz.gui.picture import Picture
 from gdviz.gui.tasks import Task
 from gdviz.kinds import Progress
@@ -70,8 +70,8 @@ class Exporter(QObject):
     def _picture(self) -> Picture:
         return replace(self._window.picture(), editing=False, ready=True)
 
-    def _choose(self, title: str, name: str) -> Path | None:
-        return path_to_save(self._window, title, name, self._window.documents.data_path)
+    def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
+        return path_to_save(self._window, title, name, self._window.documents.data_path, also)
 
     def ask(self) -> None:
         self.dialog.offer([name for name in self._window.stage.shown if name in PLOTS])
@@ -86,7 +86,7 @@ class Exporter(QObject):
         order, suffix = self.dialog.order, self.dialog.format.value
         if not suffix:
             self._controller.attempt(lambda: self.copy(order))
-        elif path := self._choose("Export", f"descent{suffix}"):
+        elif path := self._choose("Export", f"descent{suffix}", FORMATS):
             self.save(order, path)
 
     def save(self, order: Order, path: Path) -> None:

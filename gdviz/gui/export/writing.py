@@ -45,13 +45,14 @@ def _pdf(sheet: Sheet, picture: Picture, order: Order, path: Path) -> None:
 
 
 _STILLS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
+FORMATS = (*_STILLS, *FILMS)
 
 
 def checked_format(path: Path) -> str:
     suffix = path.suffix.lower()
-    if suffix not in _STILLS and suffix not in FILMS:
+    if suffix not in FORMATS:
         raise InputError(
-            f"Cannot tell the format of {path.name}: end it with {', '.join([*_STILLS, *FILMS])}."
+            f"Cannot tell the format of {path.name}: end it with {', '.join(FORMATS)}."
         )
     return suffix
 

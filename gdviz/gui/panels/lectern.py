@@ -120,6 +120,7 @@ class Strip(QWidget):
             layout.addWidget(widgets[0])
             layout.addWidget(widgets[1], 1)
         self.control.hide()
+        self._marked: tuple = ()
         self._mouse, self._linger = QCursor.pos(), 0
         self._poll = QTimer(self, interval=120)
         self._poll.timeout.connect(self._follow_mouse)
@@ -130,12 +131,15 @@ class Strip(QWidget):
 
     def hideEvent(self, _event: Any) -> None:
         self._poll.stop()
+        self.control.hide()
 
     def _follow_mouse(self) -> None:
         active = QCursor.pos() != self._mouse or self.control.underMouse()
         self._mouse, self._linger = QCursor.pos(), _CONTROL_LINGERS if active else self._linger - 1
+        if self.control.parent() is self:  # It floats above the strip, so as to hide no number.
+            self.control.setParent(self.parentWidget())
         width = min(self.alpha_name.width() + 300, self.width())
-        self.control.setGeometry(self.width() - width, 0, width, self.height())
+        self.control.setGeometry(0, self.y() - self.height(), width, self.height())
         self.control.setVisible(self._linger > 0)
         self.control.raise_()
 
@@ -153,5 +157,6 @@ class Strip(QWidget):
         self.rule.display(text)
         self.step.display(f"step {scene.cursor.step:,}")
         self.alpha_name.display(f"α = {number(scene.coming.settings.alpha, 3)}")
-        if self.control.isVisible():
+        if self._marked != (scene.coming.settings, scene.run.objective, theme):
+            self._marked = scene.coming.settings, scene.run.objective, theme
             display_alpha(self.alpha, scene, theme)

@@ -1,7 +1,7 @@
 """The batch's rows as a table. Only the rows in sight are ever worked out."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
@@ -18,6 +18,7 @@ from gdviz.gui.theme import Theme
 from gdviz.kinds import Floats, Ints
 from gdviz.text import count, number, subscript
 
+T = TypeVar("T")
 _SORTED_AT_ONCE = 20_000
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT, _RIGHT = (
@@ -26,33 +27,41 @@ _ALIGNMENT, _RIGHT = (
 )
 
 
-def _columns(model: Regression) -> list[tuple[str, str]]:
+def _in_order(line: T, features: list[T], outcome: list[T], shares: list[T]) -> list[T]:
+    """Many x columns would push y and the residual out of sight."""
+    middle = [*features, *outcome] if len(features) <= 2 else [*outcome, *features]
+    return [line, *middle, *shares]
+
+
+def _columns(update: Update) -> list[tuple[str, str]]:
     """Each column's heading and tooltip."""
-    names = [f"{name}{', standardised' * model.scaled}" for name in model.feature_names]
-    return [
-        ("line", "Its line in the file"),
-        *(
-            ("x" if model.size == 2 else f"x{subscript(j)}", name)
-            for j, name in enumerate(names, 1)
-        ),
+    model = update.objective
+    assert isinstance(model, Regression)
+    features = [
+        ("x" if model.size == 2 else f"x{subscript(j)}", name + ", standardised" * model.scaled)
+        for j, name in enumerate(model.feature_names, 1)
+    ]
+    outcome = [
         ("y", model.dataset.y_name),
         ("h(x)", "The prediction, before the update"),
         ("e", "The residual, h(x) − y"),
-        *(
-            (f"of g{subscript(j)}", f"Its share of ∂J/∂θ{subscript(j)}: e·x{subscript(j)}/|B|")
-            for j in range(model.size)
-        ),
     ]
+    total = "d" if update.settings.lam else "g"  # As the working calls the rows' part of ∂J/∂θ.
+    indices = map(subscript, range(model.size))
+    shares = [(f"of {total}{j}", f"Its share of {total}{j}: e·x{j}/|B|") for j in indices]
+    return _in_order(("line", "Its line in the file"), features, outcome, shares)
 
 
 def _values(update: Update, rows: Ints) -> Floats:
     model = update.objective
     assert isinstance(model, Regression)
     x, y, predictions = model.batch(update.before.theta, rows)
-    errors = (predictions - y)[:, None]
-    return np.column_stack(
-        [model.lines[rows], x[:, 1:], y, predictions, errors, errors * x / update.size]
+    errors = predictions - y
+    shares = list(x.T * errors / update.size)
+    columns: list[Any] = _in_order(
+        model.lines[rows], list(x.T[1:]), [y, predictions, errors], shares
     )
+    return np.column_stack(columns)
 
 
 def _sorted(update: Update, column: int, descending: bool) -> Ints:
@@ -76,8 +85,7 @@ class _Model(QAbstractTableModel):
         return at if self.order is None else int(self.order[at])
 
     def display(self, update: Update, order: Ints | None) -> None:
-        assert isinstance(update.objective, Regression)
-        columns = _columns(update.objective)
+        columns = _columns(update)
         reshaped = (update.size, columns) != (self.shape[0], self.columns)
         if reshaped:
             self.beginResetModel()

@@ -13,9 +13,13 @@ from gdviz.gui.picture import Picture, Strand
 from gdviz.gui.theme import Theme
 from gdviz.result import describe
 from gdviz.scene import Rival
-from gdviz.text import number
+from gdviz.text import count, number
 
 _HEADINGS = ("", "settings", "steps", "rows", "J − lowest", "verdict", "")
+
+
+def _counted(amount: int, noun: str) -> tuple[str, str]:
+    return f"{amount:,}" if amount < 10**6 else number(amount, 3), count(amount, noun)
 
 
 def _cells(strand: Strand) -> list[tuple[str, str]]:
@@ -27,8 +31,8 @@ def _cells(strand: Strand) -> list[tuple[str, str]]:
     return [
         ("●", strand.label),
         (settings, settings),
-        (f"{tip_state.step:,}", ""),
-        (f"{tip_state.rows_seen(run.objective.rows):,}", "Rows processed"),
+        _counted(tip_state.step, "step"),
+        _counted(tip_state.rows_seen(run.objective.rows), "row"),
         (number(gap(run, tip_state), 3), ""),
         (judged.summary, judged.text) if judged else ("", ""),
         ("✕", "Remove this run") if strand.rival else ("", ""),

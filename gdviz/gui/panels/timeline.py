@@ -29,6 +29,7 @@ class Timeline(QWidget):
         layout.addWidget(self.slider, 2)
         layout.addWidget(label("step"))
         layout.addWidget(self.step)
+        layout.addSpacing(8)
         layout.addWidget(self.readout, 3)
         layout.addWidget(self._theta_label)
         layout.addWidget(self.theta)
@@ -58,6 +59,7 @@ class Timeline(QWidget):
             parts.append(
                 scaled + "   ".join(f"{theta_name(j)} {number(v, 6, True)}" for j, v in shown)
             )
+            parts[-1] += "   …" * (len(cursor.theta) > 4)
         self.readout.display("     ".join(parts))
         self.theta.setVisible(debugging)
         self._theta_label.setVisible(debugging)

@@ -159,7 +159,8 @@ class WorkingPanel(Card):
         update, presenting = scene.update, scene.view.layout == "present"
         self.title.display(heading(update) + ("" if update is not scene.coming else ", to come"))
         if self._settings != (update.settings, update.objective):
-            self._settings, page.widths = (update.settings, update.objective), {}
+            self._settings, page.widths, page.phase = (update.settings, update.objective), {}, None
+            self.area.verticalScrollBar().setValue(0)
         spare_rows = int((self.height() / scale - 600) / (2 * _NUMBERS))
         rows = 3 if update.size <= 3 else min(max(2 + spare_rows, 2), 6)
         page.sections = working(update, rows, 4)
@@ -173,6 +174,7 @@ class WorkingPanel(Card):
             scale = min((self.area.height() - 4) / max(sum(heights), 330), self.width() / 330)
         page.theme, page.scaling, page.walking = theme, scale, scene.view.phase is not None
         page.setMinimumHeight(int(sum(heights) * scale))
+        page.resize(page.width(), max(page.minimumHeight(), self.area.viewport().height()))
         if page.phase != picture.phase and picture.phase is not None:
             lit = [section.phase for section in page.sections].index(
                 max(picture.phase, page.sections[0].phase)

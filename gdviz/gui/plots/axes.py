@@ -70,4 +70,5 @@ class Axes:
             axis.setTicks([marks])
             name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, 40))
             axis.setLabel(html.escape(name), color=self._theme.ink)
+            axis.resizeEvent()  # Only this centres the name again.
         self._sides[1].setWidth(round(margin))

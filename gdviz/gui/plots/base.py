@@ -61,7 +61,7 @@ class Plot(pg.PlotWidget):
         self.switch_row = QHBoxLayout(self.switches)
         self.switch_row.setContentsMargins(0, 0, 0, 0)
         self.switch_row.setSpacing(4)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)  # So that a dropped file reaches the window.
         self.plotItem.hideButtons()
@@ -152,7 +152,9 @@ class Plot(pg.PlotWidget):
 
     def run_keys(self) -> list[Key]:
         named = [strand for strand in self.picture.strands if strand.label]
-        return [("line", self.stroke(s)[0], s.label) for s in [named[-1], *named[:-1]]]
+        keys = [("line", self.stroke(s)[0], s.label) for s in [named[-1], *named[:-1]]]
+        ghosts = (strand for strand in self.picture.strands if strand.role == "ghost")
+        return keys + [("line", self.stroke(ghost)[0], "after Play") for ghost in ghosts]
 
     def draw_grid(self, canvas: Canvas) -> None:
         for x in self._axes.grid[0]:

@@ -68,6 +68,7 @@ class Canvas:
         self.painter, self.box, self.theme, self.scale = painter, box, theme, scale
         self.width, self.height = size
         self.hurried = False  # A rough backdrop will do, as another is about to follow.
+        self._notes = 0
         (left, right), (bottom, top) = box
         self._origin = np.array([left, top])
         self.per_unit = np.array([self.width / (right - left), self.height / (bottom - top)])
@@ -226,7 +227,11 @@ class Canvas:
         self.painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
     def note(self, text: str) -> None:
-        self.text((self.box[0][0], self.box[1][0]), text, self.theme.quiet)
+        """In the bottom left corner, above any others."""
+        self.text(
+            self.points((0, self.height - 18 * self.scale * self._notes)), text, self.theme.quiet
+        )
+        self._notes += 1
 
     def legend(self, keys: Sequence[Key], avoid: Any, corners: str = "↖↗↘↙") -> None:
         """In the first of the corners that covers the fewest of some points."""

@@ -42,9 +42,15 @@ class ContourPlot(ThetaPlot):
             where = (f"{n} {number(v, 4, True)}" for n, v in zip(names, self.hover, strict=True))
             height = "undefined" if math.isnan(cost) else number(cost, 4, True)
             return "", f"{'  '.join(where)}  J {height}"
-        if self.picture.scene.run.objective.size > 2:
-            return "Contour", f"the lowest J reachable for each {names[0]}, {names[1]}"
-        return "Contour", ""
+        return "Contour", self._profile_note() if self._wide else ""
+
+    @property
+    def _wide(self) -> bool:
+        return self.width() > 550 * self.scaling
+
+    def _profile_note(self) -> str:
+        profiled = self.picture.scene.run.objective.size > 2
+        return f"the lowest J reachable for each {', '.join(map(theta_name, self.pair))}" * profiled
 
     def axis_names(self) -> tuple[str, str]:
         return self.theta_names()
@@ -71,8 +77,9 @@ class ContourPlot(ThetaPlot):
         minima, surface = self.minima(), scene.coming.surface
         keys: list[Key] = [("hollow", theme.accent, "start"), ("dot", theme.accent, "now")]
         if len(minima):
+            name = "minimum at this λ" if scene.coming.settings.lam else "minimum"
             unique = getattr(surface, "unique", True)
-            keys.append(("star", theme.ink, "minimum" if unique else "one of many minima"))
+            keys.append(("star", theme.ink, name if unique else "one of many minima"))
         if (
             self.picture.ridge
             and scene.regression
@@ -90,6 +97,8 @@ class ContourPlot(ThetaPlot):
             canvas.arrows(scene.update.before.theta[self.pair], now, theme.accent, 3, 10)
         canvas.mark(start, "hollow", theme.accent, 6)
         canvas.mark(now, "dot", theme.accent, 5.5 if scene.cursor.step else 3.5)
+        if not self._wide and (note := self._profile_note()):
+            canvas.note(note)
         roomy = canvas.height > 300 * self.scaling
         if roomy or canvas.width > 320 * self.scaling:
             wanted = keys if roomy else [key for key in keys if key[2] not in _OBVIOUS]

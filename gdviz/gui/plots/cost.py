@@ -145,7 +145,7 @@ class CostPlot(Plot):
 
     def draw(self, canvas: Canvas) -> None:
         scene, theme, lowest = self.picture.scene, self.theme, self._lowest()
-        keys: list[Key] = self.run_keys() if scene.rivals else []
+        keys: list[Key] = self.run_keys() if scene.rivals or self.picture.ghost else []
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)
         self._draw_changes(canvas)

@@ -71,12 +71,17 @@ class FitPlot(Plot):
             y, names = ("y", ("x",)) if long else (model.dataset.y_name, names)
             if not model.validation:
                 return "Fit", equation(y, names, model.in_data_units(theta), 4, steady=True)
-        parts = []
+        parts, roomy = [], self.width() > 480 * self.scaling
         for name, fit in (("", model.fit), ("held out: ", model.validation)):
             if fit:
                 r2, rmse = scores(fit, theta)
-                quality = "" if r2 is None else f"R² {number(r2, 3, True)}, "
-                parts.append(f"{name}{quality}RMSE {number(rmse, 3, True)}")
+                quality = (
+                    ""
+                    if r2 is None or (model.validation and not roomy)
+                    else f"R² {number(r2, 3, True)}, "
+                )
+                rmse_name = "RMSE " * (roomy or not name)
+                parts.append(f"{name}{quality}{rmse_name}{number(rmse, 3, True)}")
         return "Fit", " · ".join(parts)
 
     def axis_names(self) -> tuple[str, str]:
@@ -149,11 +154,11 @@ class FitPlot(Plot):
         if self.one_x:
             best = self._curve(model, model.surface(scene.coming.settings.lam).optimum)
             canvas.line(best, theme.ink, 1.3, dashed=True)
+            keys = self.run_keys() if len(scene.rivals) <= 3 else []  # The cost plot names more.
+            keys += self._draw_line_before(canvas)
+            ideal = "best fit at this λ" if scene.coming.settings.lam else "best fit"
+            keys.append(("dashes", theme.ink, ideal))
             self._draw_runs(canvas)
-            keys = [
-                *self.run_keys()[: 1 if len(scene.rivals) > 2 else None],
-                ("dashes", theme.ink, "best fit"),
-            ]
             busy = self._places(slice(None, None, model.dataset.rows // 300 + 1))
         else:
             canvas.line(np.array([self.box[0]] * 2).T, theme.ink, 1.3, dashed=True)
@@ -170,15 +175,17 @@ class FitPlot(Plot):
         selected = self.picture.selected
         if selected is not None and selected < model.dataset.rows:
             canvas.mark(self._places(np.array([selected]))[0], "ring", theme.ink, 8)
-        if self.picture.editing:
-            canvas.note("Click to add, drag to move, right-click to delete")
         canvas.legend(keys, busy)
+
+    def _draw_line_before(self, canvas: Canvas) -> list[Key]:
+        if self.picture.phase != MOVE:
+            return []
+        pale = self.theme.faded(self.theme.accent, 0.4)
+        canvas.line(self._curve(self.model, self.picture.scene.update.before.theta), pale, 1.6)
+        return [("line", pale, "a step ago")]
 
     def _draw_runs(self, canvas: Canvas) -> None:
         data = self.model.dataset
-        if self.picture.phase == MOVE:
-            before = self._curve(self.model, self.picture.scene.update.before.theta)
-            canvas.line(before, self.theme.faded(self.theme.accent, 0.4), 1.6)
         for strand in self.picture.strands:
             model = strand.run.objective
             comparable = isinstance(model, Regression) and model.dataset.x_names == data.x_names

@@ -36,7 +36,7 @@ class RidgePlot(Plot):
         return "Choosing λ", "the optimum at each λ"
 
     def axis_names(self) -> tuple[str, str]:
-        return "λ", "cost   ·   slopes"
+        return "λ", ""
 
     def ticks_key(self) -> Hashable:
         return self.picture.ridge
@@ -88,9 +88,9 @@ class RidgePlot(Plot):
             return
         along, (slopes, costs) = np.log10(ridge.lams), self._spans()
         canvas.across(0.51, theme.rule, 1, dashed=False)
-        for j, values in enumerate(self._squeezed(ridge.optima).T[1:], 1):
+        for values in self._squeezed(ridge.optima).T[1:]:
             points = np.column_stack([along, np.interp(values, slopes, _SLOPES)])
-            canvas.line(points, theme.run(j), 1.6 if ridge.optima.shape[1] < 17 else 0)
+            canvas.line(points, theme.data, 1.3 if ridge.optima.shape[1] < 17 else 0)
 
         def curve(values: Floats, colour: str) -> Floats:
             points = np.column_stack([along, np.interp(np.log10(values), costs, _COSTS)])
@@ -104,6 +104,8 @@ class RidgePlot(Plot):
             canvas.mark(curve(ridge.validation, theme.spark)[best], "star", theme.spark, 4.5)
             keys.append(("line", theme.spark, "held out"))
             keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
+        for name, (_, top) in (("slopes", _SLOPES), ("cost", _COSTS)):
+            canvas.text((np.mean(self.box[0]), top + 0.04), name, theme.ink, (0, -1))
         canvas.legend(keys, (), "↗")
 
     def draw(self, canvas: Canvas) -> None:

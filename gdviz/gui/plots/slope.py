@@ -74,9 +74,9 @@ class SlopePlot(Plot):
         canvas.line([here - along, here + 1.5 * along], theme.good, 1.8)
         away = -int(np.sign(run))
         canvas.text(
-            (here + corner) / 2, f"rise {number(abs(run) * slope, 3)}", theme.good, (away, 0)
+            (here + corner) / 2, f"rise {number(abs(run) * slope, 3)}", theme.good, (away, 0), False
         )
-        canvas.text(corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.good, (0, -1))
+        canvas.text(corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.good, (0, -1), False)
         if self.picture.ready and not scene.ended:
             to = scene.coming.after.theta[self.j]
             canvas.arrows(here, (to, here[1]), theme.spark, 2.2)
@@ -88,6 +88,10 @@ class SlopePlot(Plot):
                 why if update.settings.optimizer == "plain" else f", by {update.settings.optimizer}"
             )
             canvas.text(
-                (to, here[1]), f"step {number(to - here[0], 3)}{why}", theme.spark, (-away, 1)
+                (to, here[1]),
+                f"step {number(to - here[0], 3)}{why}",
+                theme.spark,
+                (-away, 1),
+                False,
             )
         canvas.mark(here, "dot", theme.accent)
