@@ -60,11 +60,23 @@ class Request:
             raise InputError(f"Name a file, a surface, or an example: {', '.join(EXAMPLES)}.")
 
     @property
+    def built_in(self) -> str | None:
+        """The name of the example, landscape or lesson that this is."""
+        if self.data is None:
+            return None if self.surface is not None else FIRST_EXAMPLE
+        return self.data if isinstance(self.data, str) and not self.path else None
+
+    @property
+    def is_lesson(self) -> bool:
+        """A saved scene counts as one."""
+        if self.path:
+            return self.path.suffix.lower() == SUFFIX
+        return self.built_in in shipped_lessons()
+
+    @property
     def is_rereadable(self) -> bool:
         """Whether other reading options could give another table."""
-        return isinstance(self.data, Pasted) or bool(
-            self.path and self.path.suffix.lower() != SUFFIX
-        )
+        return isinstance(self.data, Pasted) or bool(self.path and not self.is_lesson)
 
     @property
     def path(self) -> Path | None:
@@ -117,13 +129,11 @@ def read_source(request: Request, progress: Progress = no_progress) -> Table:
 
 
 def open_request(request: Request, progress: Progress = no_progress) -> Opened:
-    path, asked, view, table = request.path, request.asked, View(), request.table
-    name = request.data if isinstance(request.data, str) and not path else None
-    if request.data is None and request.surface is None:
-        name = FIRST_EXAMPLE
+    name, asked, view, table = request.built_in, request.asked, View(), request.table
     if table is None:
-        if name in shipped_lessons() or (path and path.suffix.lower() == SUFFIX):
-            return _open_lesson(request, path or shipped_lessons()[str(name)].path, progress)
+        if request.is_lesson:
+            path = request.path or shipped_lessons()[str(name)].path
+            return _open_lesson(request, path, progress)
         if request.surface is not None or name in LANDSCAPES:
             run = resolve(Landscape(name or str(request.surface)), asked)
             return Opened(request, Lesson((Scene.of(run),)), None, frozenset(asked))
@@ -152,7 +162,10 @@ def _open_lesson(request: Request, path: Path, progress: Progress) -> Opened:
 def first_scene(request: Request) -> tuple[Opened, Request | None]:
     """What the window opens on, and what it should then load. Bad input is raised from here."""
     path = request.path
-    if not (path and path.is_file() and path.stat().st_size > _OPENED_FIRST):
+    large = path and path.is_file() and path.stat().st_size > _OPENED_FIRST
+    name = request.surface or request.built_in
+    needs_solver = name in LANDSCAPES or name in shipped_lessons()  # Which may have to be compiled.
+    if not (large or needs_solver):
         with suppress(DoubtError):  # The window can ask.
             return open_request(request), None
     return open_request(Request()), request

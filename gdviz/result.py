@@ -1,25 +1,23 @@
 """What `gdviz.fit` returns and `gdviz fit` prints."""
 
 import math
-import shlex
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gdviz.data.options import flag
 from gdviz.descent.history import History
 from gdviz.descent.landscape import Landscape
-from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.regression import Regression, scores
 from gdviz.descent.run import Run
-from gdviz.descent.settings import METHODS, Settings
+from gdviz.descent.settings import Settings
 from gdviz.descent.stability import alpha_limit
 from gdviz.descent.trace import columns
 from gdviz.descent.verdict import verdict
 from gdviz.kinds import Floats
-from gdviz.opening import READ_OPTIONS, Request
-from gdviz.text import count, equation, exact, number, vector
+from gdviz.opening import Request
+from gdviz.recap import command_line, describe
+from gdviz.text import count, equation, number, vector
 
 if TYPE_CHECKING:
     import pandas
@@ -123,7 +121,9 @@ class Result:
         def quality(r2: float | None, rmse: float | None) -> str:
             return ("" if r2 is None else f"R² {number(r2, 4)}, ") + f"RMSE {number(rmse or 0)}"
 
-        held = self.validation
+        held_out = ""
+        if held := self.validation:
+            held_out = f"{count(held['rows'], 'row')}: {quality(held['r2'], held['rmse'])}"
         data = f"{model.name}, {count(self.rows, 'row')}"
         data += f" ({self.dropped:,} more dropped for gaps)" if self.dropped else ""
         return [
@@ -133,12 +133,7 @@ class Result:
             ("Best fit", line(self.optimum)),
             ("Scaled θ", "" if self.scaled_theta is None else vector(self.scaled_theta, 9)),
             ("Quality", quality(self.r2, self.rmse)),
-            (
-                "Held out",
-                f"{count(held['rows'], 'row')}: {quality(held['r2'], held['rmse'])}"
-                if held
-                else "",
-            ),
+            ("Held out", held_out),
             *ending,
         ]
 
@@ -174,62 +169,3 @@ def strict(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     return value
-
-
-def describe(settings: Settings) -> str:
-    size = f" of {settings.batch_size:,}" if settings.method == "minibatch" else ""
-    parts = [
-        METHODS[settings.method] + size,
-        settings.optimizer != "plain" and OPTIMIZERS[settings.optimizer].label,
-        settings.scale == "standard" and "standardised",
-        settings.degree > 1 and f"degree {settings.degree}",
-        settings.lam and f"λ = {number(settings.lam)}",
-        settings.schedule != "constant" and f"{settings.schedule} schedule",
-        f"α = {number(settings.alpha)}",
-    ]
-    return ", ".join(str(part) for part in parts if part)
-
-
-def command_line(run: Run, request: Request) -> str | None:
-    """The command that repeats a run, with every suggestion written out."""
-    model, settings = run.objective, run.settings
-    if isinstance(model, Landscape):
-        words = ["--surface", model.source]
-    elif request.path or isinstance(request.data, str):
-        words = [str(request.data)]
-    else:
-        return None
-    if (request.path and request.path.suffix.lower() == ".gdviz") or len(run.stretches) > 1:
-        words = [str(request.data)]
-        if not request.asked:
-            return shlex.join(["gdviz", "fit", *words])
-    elif isinstance(model, Regression) and request.path:
-        words += [word for name in model.dataset.x_names for word in ("--x", name)]
-        words += ["--y", model.dataset.y_name]
-
-    optimizer, stochastic = OPTIMIZERS[settings.optimizer], settings.is_stochastic(model.rows)
-    has_data = isinstance(model, Regression)
-    matters = {
-        "method": has_data,
-        "scale": has_data,
-        "batch_size": settings.method == "minibatch",
-        "shuffle": stochastic,
-        "seed": stochastic or settings.validation or settings.start == "random",
-        "alpha": True,
-        "start": True,
-        "steps": True,
-        "beta": optimizer.new_v,
-        "beta2": optimizer.uses_beta2,
-        "decay_steps": settings.schedule in ("step", "inverse"),
-    }
-    values = {name: getattr(request.options, name) for name in READ_OPTIONS}
-    for name, value in vars(settings).items():
-        if matters.get(name, value != getattr(Settings, name)) or name in request.asked:
-            values[name] = ",".join(map(exact, value)) if isinstance(value, tuple) else value
-    for name, value in values.items():
-        if value is not None:
-            words += [
-                flag("lambda" if name == "lam" else name),
-                exact(value) if isinstance(value, float) else str(value),
-            ]
-    return shlex.join(["gdviz", "fit", *words])

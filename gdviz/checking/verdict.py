@@ -10,7 +10,7 @@ from gdviz.checking.precision import arithmetic_slack
 from gdviz.checking.report import Finding
 from gdviz.checking.standins import Scaling
 from gdviz.descent.settings import Settings
-from gdviz.result import describe
+from gdviz.recap import describe
 from gdviz.text import count, vector
 
 

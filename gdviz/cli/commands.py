@@ -1,6 +1,7 @@
 """What each command does. Each returns the exit status."""
 
 import sys
+import threading
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -30,11 +31,16 @@ class _ProgressLine:
 
     def __init__(self) -> None:
         self._due = time.monotonic() + 0.5
+        # Compiling reports no progress, and is the only thing that is silent for so long.
+        self._silence = threading.Timer(1.5, self._write, ["Preparing the solver, once only…"])
 
     def __enter__(self) -> "_ProgressLine":
+        self._silence.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._silence.cancel()
+        self._silence.join()
         self._write("")
 
     def _write(self, text: str) -> None:
@@ -42,6 +48,7 @@ class _ProgressLine:
             print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
 
     def show(self, text: str) -> None:
+        self._silence.cancel()
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + 0.1
             self._write(text)

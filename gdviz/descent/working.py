@@ -10,9 +10,11 @@ import numpy as np
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.regression import Regression
 from gdviz.descent.update import GRADIENT, MOVE, PHASES, PICK, PREDICT, RESIDUALS, Update
+from gdviz.kinds import Floats
 from gdviz.text import count, number, subscript, superscript
 
-DIGITS = 6
+DIGITS, _MOST_DIGITS = 6, 10
+_FOLLOWED = (r"\theta_j", r"\theta_j'", "J", r"\text{fit}")
 _SHRINK = r"(1-\frac{\alpha\lambda}{m})"
 _SIGNS = {"=": "=", "+": "+", "-": "−", r"\cdot": "×", "/": "/", "(": "(", ")": ")"}
 _LETTERS = {
@@ -42,12 +44,19 @@ def is_sign(term: str) -> bool:
     return term in _SIGNS
 
 
-def _equation(formula: str, rows: Iterable[tuple[str, Values]]) -> Equation:
+def _digits_to_show(before: Floats | float, after: Floats | float) -> int:
+    """More than usual where a change would otherwise be lost in rounding."""
+    share = np.nanmax(np.abs(after - before) / np.maximum(np.abs(before), 1e-300), initial=1e-300)
+    return int(np.clip(3 - np.floor(np.log10(share)), DIGITS, _MOST_DIGITS))
+
+
+def _equation(formula: str, rows: Iterable[tuple[str, Values]], digits: int = DIGITS) -> Equation:
+    """`digits` is for the terms that are followed from before the update to after it."""
     terms = tuple(formula.split())
 
     def cells(values: Values) -> Iterator[str]:
         for before, term in zip(("=", *terms), terms, strict=False):
-            text = _SIGNS.get(term) or number(values[term], DIGITS)
+            text = _SIGNS.get(term) or number(values[term], digits if term in _FOLLOWED else DIGITS)
             yield f"({text})" if not is_sign(term) and text[0] == "−" and before != "=" else text
 
     return Equation(terms, tuple((label, tuple(cells(values))) for label, values in rows))
@@ -127,7 +136,8 @@ def _theta_sections(update: Update, most: int) -> Iterator[Section]:
         hints = [f"{optimizer.label}, t = {update.number:,}"]
     if settings.schedule != "constant":
         hints.append(f"α on its {settings.schedule} schedule")
-    equations = tuple(_equation(formula, rows) for formula in formulas)
+    digits = _digits_to_show(update.before.theta, update.after.theta)
+    equations = tuple(_equation(formula, rows, digits) for formula in formulas)
     yield Section(MOVE, PHASES[MOVE], "; ".join(hints), equations)
 
 
@@ -142,7 +152,9 @@ def _cost_section(update: Update) -> Section:
         fit = float(model.fit.cost(state.theta))
         penalty = float(model.surface(update.settings.lam).penalty(state.theta))
         rows.append((label, {"J": state.cost, r"\text{fit}": fit, r"\text{penalty}": penalty}))
-    return Section(MOVE, "Cost", note, (_equation(r"J = \text{fit} + \text{penalty}", rows),))
+    digits = _digits_to_show(update.before.cost, update.after.cost)
+    split = _equation(r"J = \text{fit} + \text{penalty}", rows, digits)
+    return Section(MOVE, "Cost", note, (split,))
 
 
 @np.errstate(all="ignore")

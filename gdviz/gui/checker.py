@@ -122,6 +122,7 @@ class Checker(QObject):
             phase=None,
             focus=(),
             zoom={},
+            frames={},
             pair=(0, 1),
             slope_of=1,
         )

@@ -64,7 +64,7 @@ class Controller(QObject):
     def zoom(self, plot: str, box: Box | None) -> None:
         others = {key: kept for key, kept in self.scene.view.zoom.items() if key != plot}
         if box is None or all(-1e150 < low < high < 1e150 for low, high in box):
-            self.set_view(zoom=others | ({plot: box} if box else {}))
+            self.set_view(zoom=others | ({plot: box} if box else {}), frames={})
         self.changed.emit()
 
     def set_breakpoints(self, **conditions: Any) -> None:
@@ -116,7 +116,7 @@ class Controller(QObject):
             rivals = tuple(rival for rival in rivals if rival.kind != "faded")
         elif scene.cursor.step == step < scene.run.head.step:
             rivals = compare.with_rival(replace(scene, rivals=rivals), scene.run, "faded", "before")
-        view = replace(scene.view, phase=None)
+        view = replace(scene.view, phase=None, frames={})
         if max(*view.pair, view.slope_of) >= size:
             view = replace(view, pair=(0, 1), slope_of=1)
         if run.settings.scale != scene.run.settings.scale or size != scene.run.objective.size:

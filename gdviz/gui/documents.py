@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QWidget
 
 from gdviz.data.doubt import DoubtError
 from gdviz.data.table import Table
@@ -18,6 +17,9 @@ from gdviz.gui.tasks import Task
 from gdviz.opening import Opened, Request, open_request
 from gdviz.scene import Lesson, Scene
 from gdviz.scene_file import SUFFIX, write_lesson
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import Window
 
 _RECENT_FILES = 8
 # These mean the same for any columns. The rest are numbers in the old columns' units.
@@ -40,7 +42,7 @@ class Documents(QObject):
     in_doubt = Signal(object)  # The Request that raised a doubt.
 
     def __init__(
-        self, window: QWidget, controller: Controller, edits: PointEdits, memory: QSettings
+        self, window: "Window", controller: Controller, edits: PointEdits, memory: QSettings
     ) -> None:
         super().__init__(window)
         self._window, self._controller, self._edits, self._memory = (
@@ -75,6 +77,9 @@ class Documents(QObject):
         stored: Any = self._memory.value("recent", [], list)
         return list(map(str, stored))
 
+    def current(self) -> Scene:
+        return self._window.stage.as_seen(self._controller.scene)
+
     def may_lose_edits(self) -> bool:
         question = "You have edited the points. Save them in a scene first?"
         return not self.edited or saved_or_let_go(self._window, question, self.save_scene)
@@ -97,7 +102,7 @@ class Documents(QObject):
             else:
                 self._controller.fail(error)
 
-        label = f"Opening {request.path.name}" if request.path else "Opening"
+        label = f"Opening {request.path.name}" if request.path else "Preparing"
         self._controller.tasks.submit(
             Task("open", lambda p: open_request(request, p), deliver, label, recover)
         )
@@ -174,7 +179,7 @@ class Documents(QObject):
         return True
 
     def save_scene(self) -> bool:
-        saved = self._save(Lesson((self._controller.scene,)), "Save the scene", "scene")
+        saved = self._save(Lesson((self.current(),)), "Save the scene", "scene")
         if saved:
             self.keep_edits()
         return saved

@@ -34,7 +34,9 @@ class Presenter:
     def scale(self) -> float:
         """Of type, lines and markers."""
         fills = min(self._window.width() / 1000, self._window.height() / 600)
-        return round(self.size * max(fills, 1.25), 2) if self.active else 1.0
+        if not self.active:
+            return 1.15 if fills >= 1.6 else 1.0
+        return round(self.size * max(fills, 1.25), 2)
 
     def follow_layout(self) -> None:
         """Enter or leave full screen, whatever it was that changed the layout."""

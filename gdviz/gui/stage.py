@@ -1,9 +1,10 @@
 """The plots' part of the window. Each plot is built when first wanted, wired up, and kept."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from gdviz.gui.arrangement import PLOTS, arrange
 from gdviz.gui.controller import Controller
@@ -15,7 +16,7 @@ from gdviz.gui.panels.working import WorkingPanel
 from gdviz.gui.picture import Picture
 from gdviz.gui.point_edits import PointEdits
 from gdviz.gui.theme import Theme
-from gdviz.scene import EXTRAS
+from gdviz.scene import EXTRAS, Scene
 from gdviz.text import theta_name
 
 # The switches in each heading: a command or a menu, and its short label.
@@ -42,6 +43,7 @@ class Stage(QWidget):
         self.parts: dict[str, Any] = {}
         self.shown: list[str] = []
         self.on_screen = False
+        self._switches: list[QToolButton] = []
         self._pickers: dict[tuple[str, int], Choice] = {}
         self.setMinimumSize(480, 320)
 
@@ -94,13 +96,15 @@ class Stage(QWidget):
             if key in self.commands:
                 self.commands[key].setIconText(text)
                 switch.setDefaultAction(self.commands[key])
+                self._switches.append(switch)
             part.switch_row.addWidget(switch)
 
     def _pick(self, name: str, index: int, value: int) -> None:
         if name != "sweep" and value >= self._controller.scene.run.objective.size:
             return  # The model changed while the list was open.
         if name in ("slope", "sweep"):
-            self._controller.set_view(**{"slope_of" if name == "slope" else "sweep_steps": value})
+            option = "slope_of" if name == "slope" else "sweep_steps"
+            self._controller.set_view(**{option: value}, frames={})
             return
         pair = list(self._controller.scene.view.pair)
         if value == pair[1 - index]:
@@ -121,6 +125,12 @@ class Stage(QWidget):
             )
             picker.setVisible(size > 2 or name in ("slope", "sweep"))
 
+    def as_seen(self, scene: Scene) -> Scene:
+        """With the plots' frames, which depend on all that has been shown in them."""
+        boxes = {name: getattr(self.parts[name], "held_box", None) for name in self.shown}
+        frames = {name: box for name, box in boxes.items() if box}
+        return replace(scene, view=replace(scene.view, frames=frames))
+
     def paintEvent(self, _event: Any) -> None:
         if self.shown and not self.on_screen:
             self.on_screen = True
@@ -137,6 +147,8 @@ class Stage(QWidget):
             self.parts[name].hide()
         parts = {name: self.part(name) for name in places}
         self._show_pickers(picture)
+        for switch in self._switches:
+            switch.setVisible(switch.defaultAction().isEnabled())
         for name, part in parts.items():
             part.switches.setVisible(picture.scene.view.layout != "present")
             if tables_too or name not in _TABLES or name not in self.shown:

@@ -166,6 +166,7 @@ class Window(QMainWindow):
 
         width = self.width() if self.presenter.active else self.stage.width()
         self.caption.present(scene, documents.place_text, theme, scale, width)
+        self.menus.present(theme, readable)
         self.stage.present(picture, theme, scale, readable)
         if self.presenter.active:
             ending = verdict(scene.run).text if scene.ended and not scene.words.answer else ""
@@ -184,7 +185,6 @@ class Window(QMainWindow):
                 not scene.run.head.step and "contour" in self.stage.shown,
             )
             self.setWindowTitle(f"{scene.run.objective.name} — gdviz".replace("[*]", "[*][*]"))
-        self.menus.present(theme, readable)
         contour = self.stage.parts["contour"].box if "contour" in self.stage.shown else None
         if self.stage.on_screen:  # Loading the solver would hold up the very first picture.
             self.background.refresh(self.stage.shown, contour)

@@ -1,3 +1,4 @@
+import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -118,13 +119,16 @@ def test_edits_are_not_lost_without_asking_and_a_scene_keeps_them(launch, answer
     assert not app.window.close()
     app.open("zigzag")
     assert (answers.asked, data(app).rows) == (2, 4)
+    app.click_plot("contour", np.mean(app.part("contour").box, axis=1))
     app.press("Right", "Right", "F4")
+    boxes = [app.part(name).box for name in ("fit", "contour")]
     answers.button, answers.path = BUTTON.Save, houses.with_name("kept")
     app.open("zigzag")
     assert data(app).rows == 60 and houses.read_text() == HOUSES
     houses.unlink()
     app.open(houses.with_name("kept.gdviz"))
     assert (data(app).rows, app.step, app.scene.view.layout) == (4, 2, "debug")
+    assert [app.part(name).box for name in ("fit", "contour")] == boxes
 
 
 def test_the_theme_and_size_are_remembered(launch):

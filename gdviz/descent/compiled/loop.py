@@ -226,9 +226,8 @@ def advance(
         step, moved = step + 1, applied
         if applied:
             continue
-        if (
-            order is None or rule.optimizer == PLAIN
-        ):  # The same rule as below, in a form that vectorises.
+        # The same rule as below, in a form that vectorises.
+        if order is None or rule.optimizer == PLAIN:
             for j in range(size):
                 new = theta[j] - alpha * gradient[j]
                 moved |= new != theta[j]

@@ -70,14 +70,14 @@ class LessonDialog(QDialog):
         if place is not None:  # Its words belong to the scene that it grew from.
             self._controller.show(words=Words())
         place = len(scenes) if place is None else place + 1
-        scenes.insert(place, self._controller.scene)
+        scenes.insert(place, self._documents.current())
         self._documents.keep_edits()
         self._revise(scenes, place)
         self.words["caption"].setFocus()
 
     def _replace(self) -> None:
         scenes, place = self._all(), self.scenes.currentRow()
-        scenes[place] = replace(self._controller.scene, words=scenes[place].words)
+        scenes[place] = replace(self._documents.current(), words=scenes[place].words)
         self._documents.keep_edits()
         self._revise(scenes, place)
 

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Generator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,7 @@ class Exporter(QObject):
         self.progress.reset()
         self.progress.canceled.connect(self.cancel)
         self._job: tuple[Generator[float, None, None], Path] | None = None
+        self._serials = count()
         self._pump = QTimer(self)
         self._pump.timeout.connect(self._advance)
 
@@ -68,7 +70,10 @@ class Exporter(QObject):
         self._sheet.close()
 
     def _picture(self) -> Picture:
-        return replace(self._window.picture(), editing=False, ready=True)
+        scene = self._window.documents.current()
+        # A serial of its own, so that no frame is left over from the last export.
+        picture = replace(self._window.picture(), scene=scene, serial=next(self._serials))
+        return replace(picture, editing=False, ready=True)
 
     def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
         return path_to_save(self._window, title, name, self._window.documents.data_path, also)

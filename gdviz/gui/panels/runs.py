@@ -11,7 +11,7 @@ from gdviz.gui.panels.card import Card
 from gdviz.gui.panels.rows import plain_table
 from gdviz.gui.picture import Picture, Strand
 from gdviz.gui.theme import Theme
-from gdviz.result import describe
+from gdviz.recap import describe
 from gdviz.scene import Rival
 from gdviz.text import count, number
 

@@ -14,8 +14,9 @@ from gdviz.descent.studies import alpha_span, lambda_span
 from gdviz.gui.controls import Choice, Entry, Fold, Form, Segments, label, row
 from gdviz.gui.sliders import LogSlider
 from gdviz.gui.theme import Theme
+from gdviz.recap import typed
 from gdviz.scene import Scene
-from gdviz.text import exact, number
+from gdviz.text import number
 
 _METHOD_TIPS = {
     "batch": "Each step uses all the rows",
@@ -146,8 +147,6 @@ class SettingsPanel(QWidget):
 
 
 def _typed(name: str, value: Any) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(exact, value))
     if name in _COUNTS:
         return f"{value:,}"
-    return "" if value is None else exact(value) if isinstance(value, float) else str(value)
+    return "" if value is None else typed(value).replace(",", ", ")

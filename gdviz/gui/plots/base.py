@@ -22,6 +22,8 @@ from gdviz.scene import View
 
 _SETTLE = 0.15  # Seconds without a change, after which a rough backdrop is redrawn properly.
 _REACH = 11  # Pixels within which the mouse takes hold of a mark.
+# By a run's role: the strength of its colour, and its width.
+_STROKES = {"main": (1, 2.6), "ghost": (0.6, 1.8), "future": (0.35, 1.6), "faded": (0.55, 1.4)}
 
 
 def padded(low: float, high: float, margin: float = 0.06) -> Span:
@@ -29,6 +31,12 @@ def padded(low: float, high: float, margin: float = 0.06) -> Span:
     extra = max((high - low) * margin, 1e-13 * max(abs(low), abs(high)))
     extra = extra if high > low else 0.5 * abs(low) or 1.0
     return float(low - extra), float(high + extra)
+
+
+def _widened(span: Span, at: float) -> Span:
+    """By a good margin if at all, so that it seldom has to be done again."""
+    (low, high), margin = span, (span[1] - span[0]) / 4
+    return at - margin if at < low else low, at + margin if at > high else high
 
 
 class Plot(pg.PlotWidget):
@@ -65,9 +73,8 @@ class Plot(pg.PlotWidget):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)  # So that a dropped file reaches the window.
         self.plotItem.hideButtons()
-        self.plotItem.ctrlMenu.setParent(
-            self, Qt.WindowType.Popup
-        )  # pyqtgraph leaves it an orphan.
+        # pyqtgraph leaves it an orphan.
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
         self.view.sigResized.connect(self._resized)
         self.scene().sigMouseMoved.connect(self._hovered)
@@ -131,22 +138,22 @@ class Plot(pg.PlotWidget):
     def held(self, key: Hashable, first: Callable[[], Box], include: Any = ()) -> Box:
         """A frame that stays put while `key` does, and widens only to take in some points."""
         key = (self.picture.serial, key)
-        box = self._framed[1] if self._framed and self._framed[0] == key else first()
+        if self._framed and self._framed[0] == key:
+            box = self._framed[1]
+        else:
+            box = self.picture.scene.view.frames.get(self.key) or first()
         for point in () if self.view.drag else include:
-            across, up = (
-                (min(low, at - 0.25 * (high - low)) if at < low else low,
-                 max(high, at + 0.25 * (high - low)) if at > high else high)
-                for at, (low, high) in zip(point, box, strict=True)
-            )  # fmt: skip
-            box = across, up
+            box = _widened(box[0], point[0]), _widened(box[1], point[1])
         self._framed = key, box
         return box
 
+    @property
+    def held_box(self) -> Box | None:
+        return self._framed[1] if self._framed else None
+
     def stroke(self, strand: Strand) -> tuple[str, float]:
         """A run's colour and line width, which are the same in every plot."""
-        strength, width = {
-            "main": (1, 2.6), "ghost": (0.6, 1.8), "future": (0.35, 1.6), "faded": (0.55, 1.4),
-        }.get(strand.role, (1, 2))  # fmt: skip
+        strength, width = _STROKES.get(strand.role, (1, 2))
         colour = self.theme.quiet if strand.role == "faded" else self.theme.run(strand.colour)
         return self.theme.faded(colour, strength), width
 
@@ -180,16 +187,8 @@ class Plot(pg.PlotWidget):
             replace(scene.view, zoom={}, camera=View.camera) if self.own_zoom_only else scene.view
         )
         found = [getattr(self.picture, f.name) for f in fields(self.picture) if f.name != "scene"]
-        return (
-            scene.run,
-            scene.cursor,
-            scene.rivals,
-            view,
-            scene.view.zoom.get(self.key),
-            found,
-            self.box,
-            self.size(),
-        )
+        frame = scene.view.zoom.get(self.key), self.box, self.size()
+        return scene.run, scene.cursor, scene.rivals, view, found, frame
 
     def settle(self) -> None:
         """Finish the layout now, which otherwise waits for the event loop."""

@@ -113,9 +113,8 @@ class Canvas:
             self._draw_joined(lines)
             return
         ink = np.abs(lines[:, 2:] - lines[:, :2]).sum()
-        many = (
-            len(lines) > 60
-        )  # Round ends take twice as long, and short segments hide square ones.
+        # Round ends take twice as long, and short segments hide square ones.
+        many = len(lines) > 60
         scribble = many and ink > _INK_LIMIT * self.scale
         self.pen(colour, 0 if scribble else width, "square" if many else "round")
         self._draw_lines(lines)

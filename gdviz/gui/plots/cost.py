@@ -163,9 +163,8 @@ class CostPlot(Plot):
         for strand in self.picture.strands:
             self._draw_curve(canvas, strand)
         if lowest is not None:
-            shown = (
-                lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0
-            )  # Not rounding's dust.
+            # Not rounding's dust.
+            shown = lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0
             keys.append(("dashes", theme.ink, f"lowest J, {number(shown, 4)}"))
         canvas.legend(keys, busy, "↗↖")
 
