@@ -30,6 +30,12 @@ def number(value: float, digits: int = 6, steady: bool = False) -> str:
     return text.replace("-", "−")
 
 
+def apart(first: float, second: float, least: int) -> tuple[str, str]:
+    """Two numbers, in as few digits as tell them apart."""
+    pairs = [(number(first, digits), number(second, digits)) for digits in range(least, 13)]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0")

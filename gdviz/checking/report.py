@@ -10,7 +10,7 @@ from gdviz.descent.run import Run
 from gdviz.descent.settings import FIXED_FOR_A_RUN, MAX_MAGNITUDE, Settings, checked
 from gdviz.descent.update import MOVE
 from gdviz.descent.working import Equation, Section
-from gdviz.text import number, theta_name
+from gdviz.text import apart, number, theta_name
 
 USUAL_STEPS = 100
 _SHOWN_THETAS = 12
@@ -75,11 +75,9 @@ class Report:
         expected, actual = self.finding.expected or [], self.finding.actual or []
         rows = []
         for j, (ours, theirs) in enumerate(zip(expected[:_SHOWN_THETAS], actual, strict=False)):
-            differ = (d for d in range(6, 12) if number(ours, d) != number(theirs, d))
-            digits = next(differ, 6)
             off = 0 if abs(theirs - ours) <= 1e-12 * abs(ours) else theirs - ours
             name = theta_name(j) if len(expected) > 1 else "J"
-            rows.append((name, number(ours, digits), number(theirs, digits), number(off, 3)))
+            rows.append((name, *apart(ours, theirs, 6), number(off, 3)))
         return rows
 
     def comparison(self) -> list[Section]:

@@ -150,9 +150,9 @@ class _Reader:
 
 def _cut_off(claim: Claim) -> Claim:
     """Whole numbers may have been rounded for printing, or kept in an integer array."""
-    if claim.faults or (claim.thetas % 1).any():
+    if (claim.thetas % 1).any():
         return claim
-    exact = replace(claim, slack=np.full_like(claim.slack, 1e-9))
+    exact = replace(claim, slack=np.full_like(claim.slack, 1e-9), faults={})
     cut = None if exact.holds else explained(exact)
     return cut if cut and "integer-theta" in cut.faults else claim
 

@@ -15,7 +15,7 @@ from gdviz.descent.run import Run
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.descent.stability import alpha_limit, steps_needed
 from gdviz.descent.suggest import WELL_CONDITIONED, suggest_alpha
-from gdviz.text import count, number, rounded, theta_name, vector
+from gdviz.text import apart, count, number, rounded, theta_name, vector
 
 _CLOSE = 1e-3  # In standard deviations of y: nearer than this, two lines look the same.
 _TIRESOME_STEPS = 5_000
@@ -84,7 +84,7 @@ class _Judge:
         alpha, safe = number(self.settings.alpha), suggest_alpha(self.model, self.settings)
         if past_limit and self.limit:
             kind = "batch limit" if self.stochastic else "limit"
-            cause = f"α = {alpha} is past this problem's {kind} of {number(self.limit, 4)}"
+            cause = f"α = {alpha} is past this problem's {kind} of {apart(self.limit, self.settings.alpha, 4)[0]}"
             cause += ", so each step overshoots"
             safe = safe if self.stochastic else self.limit / 2
         elif self.stochastic:
@@ -99,7 +99,9 @@ class _Judge:
     def _arrived(self) -> Verdict:
         near = "At" if self.stop == "converged" else "Practically at"
         text = f"{near} the minimum after {count(self.state.step, 'step')}"
-        if self.bowl.unique:
+        if self.bowl.unique and self.bowl.lowest <= self.bowl.arrival_distance**2:
+            text += ": the fit is perfect."
+        elif self.bowl.unique:
             text += f": no θ has a J lower than {number(self.bowl.lowest)}."
         else:
             text += (
@@ -142,9 +144,9 @@ class _Judge:
     def _furthest_off(self) -> str:
         now, best = (self.model.in_data_units(t) for t in (self.state.theta, self.bowl.optimum))
         j = int(np.argmax(np.abs(now - best) / np.maximum(np.abs(now) + np.abs(best), 1e-300)))
-        digits = next((d for d in range(3, 17) if number(now[j], d) != number(best[j], d)), 17)
+        ours, wanted = apart(now[j], best[j], 3)
         name = theta_name(j) if j else "the intercept"
-        return f"{name} is {number(now[j], digits)} and should be {number(best[j], digits)}"
+        return f"{name} is {ours} and should be {wanted}"
 
     def _slowness(self, needed: float | None) -> tuple[str, str, Remedy] | None:
         """Why arriving will take long, the advice, and the remedy."""
@@ -154,7 +156,8 @@ class _Judge:
         more = f"about {count(rounded(needed or 0), 'more step')}" if known else ""
         condition = self.bowl.steepest / self.bowl.flattest
         valley = f"a flat valley (κ = {number(condition, 3)}{more and f', {more}'})"
-        if condition > WELL_CONDITIONED and not self.model.scaled:
+        raw = not self.model.scaled and self.model.surface(0).condition > WELL_CONDITIONED
+        if condition > WELL_CONDITIONED and raw:
             changes = {"scale": "standard", "alpha": None, "steps": None}
             return f"crawling along {valley}", "Standardise x.", Remedy("Standardise", changes)
         better = suggest_alpha(self.model, self.settings)

@@ -161,3 +161,8 @@ def test_a_shuffled_trace_with_a_row_for_each_epoch_cannot_be_checked(check):
     table = np.c_[np.arange(5), descend(92, 0.02, batches=rows)[::23]]
     with pytest.raises(gdviz.InputError, match="after every update"):
         check(table, "epoch,theta0,theta1", method="sgd", alpha=0.02)
+
+
+def test_whole_numbers_that_were_cut_off_are_wrong_from_the_first_step():
+    report = gdviz.check([(0, 0), *[(0, 1)] * 12], ([1, 2, 3], [3, 5, 7]), alpha=0.1)
+    assert (report.mistake, report.first_wrong_step) == ("integer-theta", 1)

@@ -151,6 +151,7 @@ VALLEY = dataset(np.arange(1, 101), 0.75 * np.arange(1, 101) + 5)
     "data, asked, says",
     [
         (synthetic(), {"alpha": 5}, "past this problem's limit"),
+        (dataset([1, 2, 3], [3, 5, 7]), {"alpha": 0.3606}, "limit of 0.36059,"),
         (synthetic(), {"alpha": 1e-5, "steps": 100}, "α is too small"),
         (synthetic(), {"alpha": 0.1, "steps": 10}, "Out of steps"),
         (synthetic(), {"alpha": 0.1, "tol": 0.1}, "Stopped by ε"),

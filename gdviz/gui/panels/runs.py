@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from gdviz.descent.landscape import Landscape
 from gdviz.descent.studies import gap
 from gdviz.descent.verdict import verdict
 from gdviz.gui.controls import tip
@@ -26,6 +27,8 @@ def _cells(strand: Strand) -> list[tuple[str, str]]:
     """Each cell's text and tooltip."""
     run, tip_state = strand.run, strand.tip
     settings = describe(run.settings_at(tip_state.step))
+    if isinstance(run.objective, Landscape):  # It has no rows, and so no method.
+        settings = settings.removeprefix("Batch, ")
     settings = {"checked": strand.label, "faded": f"Before: {settings}"}.get(strand.role, settings)
     judged = None if strand.role == "checked" else verdict(run, tip_state)
     return [
