@@ -67,6 +67,11 @@ def train(X, Y, learning_rate=0.01, epochs=100):
         theta -= learning_rate * X.T.dot(X.dot(theta) - Y) / len(Y)
     return theta
 """,
+    "a cost that only takes columns": """
+def cost(X, y, theta):
+    e = X @ theta - y
+    return (e.T @ e)[0, 0] / (2 * len(y))
+""",
     "matrices": """
 def gradientDescent(X, y, theta, alpha, iters):
     for _ in range(iters):

@@ -28,6 +28,7 @@ class Bench:
     helpers: dict[str, Callable[..., Any]]
     guard: Guard
     habits: Habits
+    makes_columns: bool  # The script shapes its y as (m, 1), whether or not it got that far.
 
     @cached_property
     def model(self) -> Regression:
@@ -100,6 +101,9 @@ class Bench:
         passed, roles = self.habits.get(caller.function.name, {}), caller.function.roles
         y, theta = (passed.get(roles.get(role, "")) for role in ("y", "theta"))
         style = caller.style
+        if not passed and "theta" in roles and not self.makes_columns:
+            # Nothing suggests other shapes, so the usual flat ones must not be turned into m × m.
+            y = theta = np.zeros(1)
         if shape := _shape_of(y):
             style = replace(style, y_shape=shape)
         if shape := _shape_of(theta):

@@ -83,6 +83,7 @@ def check_functions(
     chosen: Collection[str] = (),
     guard: Guard = nullcontext,
     habits: Habits | None = None,
+    makes_columns: bool = False,
 ) -> Finding:
     """`things` are functions and classes by name. With any `chosen`, only those are checked."""
     assert isinstance(run.objective, Regression)
@@ -95,7 +96,8 @@ def check_functions(
             "by step."
         )
     helpers = {f"{f.kind}_function": f.original for f in reversed(known)}
-    exam = _Examination(Bench(run.objective, run.settings, given, helpers, guard, habits or {}))
+    bench = Bench(run.objective, run.settings, given, helpers, guard, habits or {}, makes_columns)
+    exam = _Examination(bench)
     # Their prints and NumPy's complaints about our trial shapes are no part of the answer.
     with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         for function in functions:

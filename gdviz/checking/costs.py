@@ -1,11 +1,13 @@
 """Checking a cost function, and holding a gradient against it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from gdviz.checking.bench import Bench
 from gdviz.checking.calling import Caller
+from gdviz.checking.failures import FAILURES
 from gdviz.checking.mistakes import cost_variants
 from gdviz.checking.probing import Probe
 from gdviz.checking.report import Finding
@@ -23,8 +25,11 @@ def check_cost(bench: Bench, function: Function) -> tuple[Finding, Caller]:
             break
     result, caller = min(judged, key=lambda pair: (not pair[0].ok, not pair[0].mistakes))
     if result.ok and (own := bench.as_its_script_calls(caller)):
-        habitual = _judge(own, trials)
-        result = habitual if habitual.mistakes else result
+        with suppress(*FAILURES):  # Failing outright on other shapes misleads nobody.
+            habitual = _judge(own, trials)
+            if habitual.mistakes:
+                habitual.notes.append(f"It is right only when called with {caller.style}.")
+                result, caller = habitual, own
     result.tested_on = bench.describe(caller.model)
     on = f", on {result.tested_on}" if result.tested_on else ""
     result.notes.append(f"{function} was called with {caller.style}{on}.")

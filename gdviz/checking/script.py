@@ -6,6 +6,7 @@ import inspect
 import json
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -26,6 +27,11 @@ from gdviz.errors import InputError
 
 _STATEMENT_SECONDS, _IMPORT_SECONDS, _CALL_SECONDS = 2, 15, 5
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+# A line that makes y a column, or says that it is one.
+_COLUMN_Y = re.compile(
+    r"\b[yY](_\w+)?\s*=.*(, ?1\)|newaxis|None\]|\[\[|:\d*\]|loadmat|mat(rix)?\()"
+    r"|\b[yY]\b[^=\n]*(column|\(m, ?1\)|m ?[x×] ?1)"
+)
 
 
 def _time_is_up(*_: object) -> None:
@@ -117,7 +123,8 @@ def _check(
         )
     guard = partial(_within, _CALL_SECONDS)
     chosen = [function] if function else []
-    finding = check_functions(script.functions, run, frozenset(asked), chosen, guard, script.habits)
+    known = script.habits, bool(_COLUMN_Y.search(source))
+    finding = check_functions(script.functions, run, frozenset(asked), chosen, guard, *known)
     if script.failures:
         finding.notes.append(
             f"The script's top level {script.failures[0]}\nIts functions were checked all the same."

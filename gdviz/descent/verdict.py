@@ -84,7 +84,8 @@ class _Judge:
         alpha, safe = number(self.settings.alpha), suggest_alpha(self.model, self.settings)
         if past_limit and self.limit:
             kind = "batch limit" if self.stochastic else "limit"
-            cause = f"α = {alpha} is past this problem's {kind} of {apart(self.limit, self.settings.alpha, 4)[0]}"
+            limit, _ = apart(self.limit, self.settings.alpha, 4)
+            cause = f"α = {alpha} is past this problem's {kind} of {limit}"
             cause += ", so each step overshoots"
             safe = safe if self.stochastic else self.limit / 2
         elif self.stochastic:

@@ -256,3 +256,16 @@ def test_rescaling_is_recognised_under_settings_that_the_code_does_not_take():
     source = RIGHT["standardises and converts back"]
     report = gdviz.check(functions(source), NOISY, lam=2, batch_size=2)
     assert report.ok and report.tested_on == "x standardised"
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "def cost(X, y, theta): return np.mean((X @ theta.reshape(-1, 1) - y) ** 2) / 2",
+        "def gradient(X, y, theta): return X.T @ (X @ theta.reshape(-1, 1) - y) / len(y)",
+    ],
+)
+def test_a_column_of_predictions_broadcasts_unless_the_script_makes_y_a_column(script, function):
+    assert gdviz.check(script(function), TINY).mistake == "broadcast"
+    column = "\ny = np.loadtxt('nowhere.csv')[:, 1].reshape(-1, 1)"
+    assert gdviz.check(script(function + column), TINY).ok
