@@ -158,7 +158,7 @@ def _read_view(saved: Json, size: int) -> View:
     _require("phase", [view.phase], [None, *range(MOVE)])
     _require("θ", [*view.pair, view.slope_of], range(size))
     spans = [span for box in [*view.zoom.values(), *view.frames.values()] for span in box]
-    in_order = all(-1e200 < low < high < 1e200 for low, high in spans)
+    in_order = all(low < high for low, high in spans)
     sized = view.speed >= 1 and view.sweep_steps >= 1 and 0.1 <= view.camera[2] <= 10
     if not (in_order and sized and view.pair[0] != view.pair[1]):
         raise ValueError("a number in its view is out of range")

@@ -63,8 +63,7 @@ class Controller(QObject):
 
     def zoom(self, plot: str, box: Box | None) -> None:
         others = {key: kept for key, kept in self.scene.view.zoom.items() if key != plot}
-        if box is None or all(-1e150 < low < high < 1e150 for low, high in box):
-            self.set_view(zoom=others | ({plot: box} if box else {}), frames={})
+        self.set_view(zoom=others | ({plot: box} if box else {}), frames={})
         self.changed.emit()
 
     def set_breakpoints(self, **conditions: Any) -> None:

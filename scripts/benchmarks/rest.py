@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 import gdviz
 from benchmarks import alone, data, duration, seconds
 from benchmarks.desk import frame_time, settle, stepping, wait, window_on
-from benchmarks.frames import SGD
+from benchmarks.frames import SGD, dragging
 from gdviz.gui.export.order import Order
 from gdviz.scene import Lesson
 from gdviz.scene_file import read_lesson, write_lesson
@@ -76,6 +76,8 @@ def rows():
         )
     for what in small:
         yield alone(f"{what}: small, large", f"{duration(small[what])}, {duration(large[what])}")
+    with window_on(data(3000, 200), 100) as window:
+        yield alone("Frame while dragging λ, with 200 features", dragging(window, "λ"))
     with window_on("himmelblau") as window:
         yield alone(
             "Himmelblau's basins",

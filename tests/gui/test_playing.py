@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import gdviz
+from driver import turn_wheel
 from gdviz.data.table import Table
 from gdviz.opening import Request
 from gdviz.scene import EXTRAS, FLAT_OUT, OVERLAYS
@@ -109,21 +109,6 @@ def test_a_click_on_the_contour_sets_the_start(app):
     assert app.scene.run.start.theta == pytest.approx([6, 3], abs=0.05)
 
 
-def turn_wheel(widget, position):
-    at, no = QPointF(position), Qt.KeyboardModifier.NoModifier
-    event = QWheelEvent(
-        at,
-        widget.mapToGlobal(at),
-        QPoint(),
-        QPoint(0, 240),
-        Qt.MouseButton.NoButton,
-        no,
-        Qt.ScrollPhase.NoScrollPhase,
-        False,
-    )
-    QApplication.sendEvent(widget, event)
-
-
 def test_the_users_zoom_holds_until_a_double_click(app):
     plot, home, at = app.part("contour"), app.part("contour").box, app.pixel("contour", (4, 1.5))
     turn_wheel(plot.viewport(), at)
@@ -215,3 +200,14 @@ def test_the_keys_stay_with_playback_after_typing_and_swapping_plots(app):
     QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Right)
     app.settle()
     assert app.step == 1 and QApplication.focusWidget() is app.window
+
+
+def test_a_drag_pans_and_the_wheel_cannot_zoom_into_nothing(app):
+    plot, (across, up) = app.part("contour"), app.part("contour").box
+    app.drag_plot("contour", (6, 3), (5, 3))
+    assert np.array(plot.box) == pytest.approx(np.array([np.add(across, 1), up]), abs=0.05)
+    for notches in (200, -200):
+        for _ in range(30):
+            turn_wheel(plot.viewport(), plot.rect().center(), notches)
+        app.drag(plot.viewport(), QPoint(40, 200), QPoint(40, 300))
+        assert np.isfinite(plot.box).all() and (np.ptp(plot.box, axis=1) > 0).all()

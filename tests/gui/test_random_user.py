@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
-from driver import LEFT, RIGHT
+from driver import LEFT, RIGHT, turn_wheel
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.table import Table
 from gdviz.descent.landscape import LANDSCAPES
@@ -86,9 +86,8 @@ class RandomUser:
             QTest.mouseClick(
                 surface, self.chance.choice([LEFT, LEFT, RIGHT]), pos=self.somewhere(surface)
             )
-        elif part.key != "surface":
-            part.view.scaleBy([10 ** self.chance.uniform(-6, 3)] * 2)
-            part.view.sigRangeChangedManually.emit([True, True])
+        else:
+            turn_wheel(surface, self.somewhere(surface), self.chance.randint(-40, 60))
 
     def control(self):
         for fold in self.window.settings_panel.folds.values():

@@ -75,7 +75,6 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         # pyqtgraph leaves it an orphan.
         self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
-        self.view.sigRangeChangedManually.connect(lambda: self.zoomed.emit(self.key, self.box))
         self.view.sigResized.connect(self._resized)
         self.scene().sigMouseMoved.connect(self._hovered)
 
@@ -125,7 +124,10 @@ class Plot(pg.PlotWidget):
 
     def point_at(self, position: QPointF) -> Floats:
         (left, right), (bottom, top) = self.box
-        across, down = position.x() / self.view.width(), position.y() / self.view.height()
+        across, down = (
+            position.x() / max(self.view.width(), 1),
+            position.y() / max(self.view.height(), 1),
+        )
         return np.array([left + across * (right - left), top + down * (bottom - top)])
 
     def nearest(self, point: Floats, x: Floats, y: Floats) -> int | None:
@@ -269,6 +271,12 @@ class Plot(pg.PlotWidget):
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(area.width(), 0))
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
             area.setLeft(area.left() + metrics.horizontalAdvance(text) + 10 * self.scaling)
+
+    def zoom_to(self, box: Box) -> None:
+        if box != self.box:
+            # At once, as the next move of the mouse may come before the next frame.
+            self.view.setRange(xRange=box[0], yRange=box[1], padding=0)
+            self.zoomed.emit(self.key, box)
 
     def on_click(self, point: Floats, button: Qt.MouseButton, double: bool) -> None:
         if button != Qt.MouseButton.LeftButton:

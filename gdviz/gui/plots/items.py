@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gdviz.gui.plots.base import Plot
 
 Drag = Callable[[Floats], None]
+_ZOOM_RATE = 0.998  # For each eighth of a degree that the wheel turns.
 
 
 class Layer(pg.GraphicsObject):
@@ -47,7 +48,7 @@ class Layer(pg.GraphicsObject):
 
 
 class ViewBox(pg.ViewBox):
-    """Offers clicks and drags to its plot, before panning with them."""
+    """Offers clicks and drags to its plot, and otherwise pans and zooms."""
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
@@ -60,11 +61,26 @@ class ViewBox(pg.ViewBox):
         self.plot.on_click(self.plot.point_at(event.pos()), event.button(), event.double())
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
         if event.isStart() and event.button() == Qt.MouseButton.LeftButton and axis is None:
             self.drag = self.plot.grab_at(self.plot.point_at(event.buttonDownPos()))
-        if not self.drag:
-            super().mouseDragEvent(event, axis)
-            return
+        if self.drag:
+            drag, self.drag = self.drag, None if event.isFinish() else self.drag
+            drag(self.plot.point_at(event.pos()))
+        else:
+            shift = self.plot.point_at(event.lastPos()) - self.plot.point_at(event.pos())
+            self._move_to(np.array(self.plot.box) + shift[:, None], axis)
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()
-        drag, self.drag = self.drag, None if event.isFinish() else self.drag
-        drag(self.plot.point_at(event.pos()))
+        centre = self.plot.point_at(self.mapFromScene(event.scenePos()))[:, None]
+        self._move_to(centre + (self.plot.box - centre) * _ZOOM_RATE ** event.delta(), axis)
+
+    def _move_to(self, wanted: Floats, axis: int | None) -> None:
+        """pyqtgraph would do this by inverting a transform, which fails at extreme scales."""
+        box = list(self.plot.box)
+        for index, (low, high) in enumerate(wanted.tolist()):
+            sane = -1e150 < low < high < 1e150 and high - low > 1e-13 * abs(low) + 1e-150
+            if sane and axis in (None, index) and self.mouseEnabled()[index]:
+                box[index] = low, high
+        self.plot.zoom_to((box[0], box[1]))
