@@ -46,7 +46,7 @@ class PointEdits:
 
     def _edit(self, edit: Callable[[Dataset], Dataset], undoable: bool = True) -> None:
         def apply() -> None:
-            if self.dataset:
+            if self.dataset and self.possible:
                 edited = edit(self.dataset)
                 if undoable:
                     self.remember()

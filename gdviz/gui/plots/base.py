@@ -64,7 +64,7 @@ class Plot(pg.PlotWidget):
         self._settle = QTimer(self, singleShot=True, interval=int(1000 * _SETTLE) + 10)
         self._settle.timeout.connect(self._refine)
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
-        self._click.timeout.connect(lambda: self.clicked_at(self._clicked))
+        self._click.timeout.connect(self._click_late)
         self.switches = QWidget(self)
         self.switch_row = QHBoxLayout(self.switches)
         self.switch_row.setContentsMargins(0, 0, 0, 0)
@@ -281,7 +281,7 @@ class Plot(pg.PlotWidget):
     def on_click(self, point: Floats, button: Qt.MouseButton, double: bool) -> None:
         if button != Qt.MouseButton.LeftButton:
             return
-        self._clicked = point
+        self._clicked = point, self.picture.serial
         if double:
             self._click.stop()
             self._framed, self._drawn = None, ()
@@ -289,6 +289,11 @@ class Plot(pg.PlotWidget):
         elif self.key in self.picture.scene.view.zoom:
             self._click.start()  # It may be half of the double-click that resets the zoom.
         else:
+            self.clicked_at(point)
+
+    def _click_late(self) -> None:
+        point, serial = self._clicked
+        if self.isVisible() and serial == self.picture.serial:  # It is still what was clicked on.
             self.clicked_at(point)
 
     def _hovered(self, position: QPointF) -> None:
