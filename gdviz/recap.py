@@ -29,20 +29,14 @@ def describe(settings: Settings) -> str:
 
 def _settings_that_matter(run: Run, request: Request) -> dict[str, Any]:
     settings, has_data = run.settings, isinstance(run.objective, Regression)
-    optimizer = OPTIMIZERS[settings.optimizer]
     stochastic = settings.is_stochastic(run.objective.rows)
-    matters = {
+    matters = settings.in_effect(run.objective.rows) | {
         "method": has_data,
         "scale": has_data,
-        "batch_size": settings.method == "minibatch",
-        "shuffle": stochastic,
         "seed": stochastic or settings.validation or settings.start == "random",
         "alpha": True,
         "start": True,
         "steps": True,
-        "beta": optimizer.new_v,
-        "beta2": optimizer.uses_beta2,
-        "decay_steps": settings.schedule in ("step", "inverse"),
     }
     return {
         name: value

@@ -11,7 +11,7 @@ from gdviz.descent.landscape import Landscape
 from gdviz.descent.regression import Regression, scores
 from gdviz.descent.run import Run
 from gdviz.descent.settings import Settings
-from gdviz.descent.stability import alpha_limit
+from gdviz.descent.stability import alpha_limit, limit_name
 from gdviz.descent.trace import columns
 from gdviz.descent.verdict import verdict
 from gdviz.kinds import Floats
@@ -100,7 +100,7 @@ class Result:
         model, settings = self.run.objective, self.settings
         method = describe(settings)
         if self.alpha_limit:
-            kind = "batch limit" if settings.is_stochastic(model.rows) else "limit"
+            kind = limit_name(settings, model.rows)
             method += f" ({kind} {number(self.alpha_limit, 4)})"
         lowest = "" if self.optimum_cost is None else f" (lowest {number(self.optimum_cost, 10)})"
         ending = [

@@ -155,6 +155,7 @@ def export(
     **named: Any,
 ) -> int:
     from gdviz.gui.app import application
+    from gdviz.gui.export.films import FILMS
     from gdviz.gui.export.order import Order
     from gdviz.gui.export.sheet import Sheet
     from gdviz.gui.export.writing import checked_format, write
@@ -165,10 +166,10 @@ def export(
     request, order, path = _request(named), Order.parse(plot, size, theme), Path(out)
     until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
     refuse_to_overwrite(path, request.path)
-    film = checked_format(path) in (".gif", ".mp4")
-    opened = open_request(request)
-    scene = opened.scene
-    if opened.is_data or request.asked or film or until is not None:  # A scene has its own cursor.
+    film = checked_format(path) in FILMS
+    scene = open_request(request).scene
+    # A scene has its own cursor.
+    if not request.is_lesson or request.asked or film or until is not None:
         run, interrupted = _carried_on(scene.run, until)
         if interrupted:
             return INTERRUPTED

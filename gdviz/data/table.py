@@ -12,6 +12,7 @@ from gdviz.data.options import ReadOptions
 from gdviz.dataset import Dataset
 from gdviz.errors import InputError
 from gdviz.kinds import Floats, Ints
+from gdviz.text import exact
 
 __all__ = ["Column", "Doubt", "DoubtError", "Table"]
 
@@ -171,7 +172,7 @@ def unique_names(labels: Iterable[str]) -> list[str]:
 def shown(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
-    return "" if np.isnan(cell) else repr(float(cell)).removesuffix(".0")
+    return "" if np.isnan(cell) else exact(cell)
 
 
 def quoted(text: str) -> str:

@@ -111,8 +111,13 @@ class Bowl:
         return float(self.axes[0][-1])
 
     @property
+    def narrowness(self) -> float:
+        """κ among the directions that are curved at all, which is what slows descent."""
+        return self.steepest / self.flattest
+
+    @property
     def condition(self) -> float:
-        return self.steepest / self.flattest if self.unique else np.inf
+        return self.narrowness if self.unique else np.inf
 
     @property
     def fastest_alpha(self) -> float:

@@ -11,6 +11,8 @@ from gdviz.descent.settings import Settings
 from gdviz.errors import InputError
 from gdviz.kinds import Box, Floats
 
+LARGEST_COST = 1e150  # Anything larger counts as undefined, since it cannot be squared.
+
 
 @dataclass(frozen=True)
 class Terrain:
@@ -88,7 +90,7 @@ class Landscape:
         return self._evaluate(theta)[..., 1:]
 
     def is_defined(self, theta: Floats) -> np.ndarray | np.bool:
-        return (np.abs(self._evaluate(theta)) < 1e150).all(axis=-1)
+        return (np.abs(self._evaluate(theta)) < LARGEST_COST).all(axis=-1)
 
     @np.errstate(all="ignore")
     def hessian(self, theta: Floats) -> Floats:
@@ -129,9 +131,14 @@ class Landscape:
         near = np.abs(found[:, None] - found).max(axis=-1) < 0.02
         return found[~np.tril(near, -1).any(axis=1)]
 
+    @cached_property
+    def lowest(self) -> float | None:
+        """J at the lowest known minimum."""
+        return float(self.cost(self.minima[0])) if len(self.minima) else None
+
     def lower_minimum(self, theta: Floats) -> Floats | None:
         """The lowest known minimum, if it is clearly lower than θ."""
         margin = 1e-7 * self.typical_slope
-        if len(self.minima) and self.cost(self.minima[0]) < self.cost(theta) - margin:
+        if self.lowest is not None and self.lowest < self.cost(theta) - margin:
             return self.minima[0]
         return None

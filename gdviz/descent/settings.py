@@ -57,6 +57,17 @@ class Settings:
     def is_stochastic(self, rows: int) -> bool:
         return self.rows_per_step(rows) < rows
 
+    def in_effect(self, rows: int) -> dict[str, bool]:
+        """For each setting that depends on the others, whether it makes any difference."""
+        optimizer = OPTIMIZERS[self.optimizer]
+        return {
+            "batch_size": self.method == "minibatch",
+            "shuffle": self.is_stochastic(rows),
+            "beta": bool(optimizer.new_v),
+            "beta2": optimizer.uses_beta2,
+            "decay_steps": self.schedule in ("step", "inverse"),
+        }
+
     def alpha_after(self, taken: int) -> float:
         schedule = SCHEDULES.index(self.schedule)
         return scheduled(schedule, self.alpha, taken, self.decay_steps, self.steps)

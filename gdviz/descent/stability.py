@@ -16,6 +16,11 @@ def alpha_limit(bowl: Bowl, settings: Settings) -> float | None:
     return limit(settings.beta) / bowl.steepest if limit else None
 
 
+def limit_name(settings: Settings, rows: int) -> str:
+    """A stochastic method can diverge below the limit, so there it is only batch descent's."""
+    return "batch limit" if settings.is_stochastic(rows) else "limit"
+
+
 @np.errstate(all="ignore")
 def _decay_per_step(pull: Floats, settings: Settings) -> Floats:
     """−log of the factor by which the error shrinks along axes where α × curvature is `pull`."""

@@ -46,7 +46,7 @@ def gap(run: Run, state: State) -> float:
     surface = run.surface_at(state.step)
     if isinstance(surface, Bowl):
         return float(surface.gap(state.theta))
-    return state.cost - (float(surface.cost(surface.minima[0])) if len(surface.minima) else 0)
+    return state.cost - (surface.lowest or 0)
 
 
 @dataclass(frozen=True, eq=False)

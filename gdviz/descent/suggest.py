@@ -101,8 +101,7 @@ def suggest_alpha(objective: Objective, settings: Settings) -> float:
     if optimizer.reach:
         return rounded(optimizer.reach * (np.abs(bowl.optimum - start).max() or 1))
     # A round bowl is crossed gently; a narrow one needs all the pace that does not overshoot.
-    condition = bowl.steepest / bowl.flattest
-    alpha = min(0.1 * math.sqrt(condition * inertia), 1) / bowl.steepest
+    alpha = min(0.1 * math.sqrt(bowl.narrowness * inertia), 1) / bowl.steepest
     if settings.is_stochastic(objective.rows):
         size = settings.rows_per_step(objective.rows)
         batch_curvature = bowl.steepest + objective.longest_row / size
@@ -123,7 +122,7 @@ def suggest_budget(objective: Objective, settings: Settings) -> int:
     bowl = objective.surface(settings.lam)
     needed = steps_needed(bowl, settings, settings.start_theta(objective.size))
     if needed is None:
-        needed = 100 * bowl.steepest / bowl.flattest
+        needed = 100 * bowl.narrowness
     elif settings.is_stochastic(objective.rows) and settings.schedule != "constant":
         # The decay has to be slow beside the flattest direction for the noise to die down.
         needed = max(needed, 500 / (settings.alpha * bowl.flattest))

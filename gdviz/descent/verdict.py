@@ -13,7 +13,7 @@ from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.regression import Regression
 from gdviz.descent.run import Run
 from gdviz.descent.settings import MAX_STEPS
-from gdviz.descent.stability import alpha_limit, steps_needed
+from gdviz.descent.stability import alpha_limit, limit_name, steps_needed
 from gdviz.descent.suggest import WELL_CONDITIONED, suggest_alpha
 from gdviz.text import apart, count, number, rounded, theta_name, vector
 
@@ -83,7 +83,7 @@ class _Judge:
     def _overshooting(self, past_limit: bool) -> Verdict:
         alpha, safe = number(self.settings.alpha), suggest_alpha(self.model, self.settings)
         if past_limit and self.limit:
-            kind = "batch limit" if self.stochastic else "limit"
+            kind = limit_name(self.settings, self.model.rows)
             limit, _ = apart(self.limit, self.settings.alpha, 4)
             cause = f"α = {alpha} is past this problem's {kind} of {limit}"
             cause += ", so each step overshoots"
@@ -155,7 +155,7 @@ class _Judge:
             return None
         known = needed is not None and math.isfinite(needed) and self.fixed
         more = f"about {count(rounded(needed or 0), 'more step')}" if known else ""
-        condition = self.bowl.steepest / self.bowl.flattest
+        condition = self.bowl.narrowness
         valley = f"a flat valley (κ = {number(condition, 3)}{more and f', {more}'})"
         raw = not self.model.scaled and self.model.surface(0).condition > WELL_CONDITIONED
         if condition > WELL_CONDITIONED and raw:

@@ -9,7 +9,7 @@ from gdviz.descent.bowl import Bowl
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.schedules import SCHEDULES
 from gdviz.descent.settings import MAX_DEGREE, METHODS
-from gdviz.descent.stability import alpha_limit
+from gdviz.descent.stability import alpha_limit, limit_name
 from gdviz.descent.studies import alpha_span, lambda_span
 from gdviz.gui.controls import Choice, Entry, Fold, Form, Segments, label, row
 from gdviz.gui.sliders import LogSlider
@@ -120,23 +120,15 @@ class SettingsPanel(QWidget):
             field.display(_typed(name, value) if isinstance(field, Entry) else value)
 
         optimizer = OPTIMIZERS[settings.optimizer]
-        stochastic = settings.is_stochastic(scene.run.objective.rows)
-        applies = {
-            "method": model,
-            "lam": model,
-            "batch_size": settings.method == "minibatch",
-            "shuffle": stochastic,
-            "beta": optimizer.new_v,
-            "beta2": optimizer.uses_beta2,
-            "decay_steps": settings.schedule in ("step", "inverse"),
-        }
+        rows = scene.run.objective.rows
+        applies = settings.in_effect(rows) | dict.fromkeys(("method", "lam"), bool(model))
         for name, shown in applies.items():
             form, holder = self._rows[name]
             form.reveal(holder, shown)
         self.folds["Model"].setVisible(bool(model))
 
         limit = display_alpha(self.sliders["alpha"], scene, theme)
-        notes = [f"{'batch ' * stochastic}limit {number(limit, 3)}"] if limit else []
+        notes = [f"{limit_name(settings, rows)} {number(limit, 3)}"] if limit else []
         notes += [optimizer.label] * (settings.optimizer != "plain")
         notes += ["decays"] * (settings.schedule != "constant")
         self.limit.setText(", ".join(notes))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from gdviz.gui.controls import Entry, Readout, label
 from gdviz.gui.sliders import Slider
 from gdviz.scene import Scene
-from gdviz.text import exact, number, theta_name
+from gdviz.text import exact, number, rounded, theta_name
 
 _POSITIONS = 100_000
 
@@ -52,7 +52,7 @@ class Timeline(QWidget):
         if debugging:
             slope = np.linalg.norm(scene.coming.surface.gradient(cursor.theta))
             parts.append(f"‖∇J‖ {number(float(slope), 4, steady=True)}")
-            self.theta.display(", ".join(exact(float(f"{value:.8g}")) for value in cursor.theta))
+            self.theta.display(", ".join(exact(rounded(value, 8)) for value in cursor.theta))
         else:
             scaled = "scaled " if model and model.scaled else ""
             shown = enumerate(cursor.theta[:4])

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import Signal
 
-from gdviz.descent.bowl import Bowl
 from gdviz.descent.history import History
 from gdviz.descent.run import Run
 from gdviz.descent.settings import METHODS
@@ -45,12 +44,6 @@ class CostPlot(Plot):
             return history.steps
         return history.rows_seen(rows) / (rows if axis == "epoch" else 1)
 
-    def _lowest(self) -> float | None:
-        surface = self.picture.scene.coming.surface
-        if isinstance(surface, Bowl):
-            return surface.lowest
-        return float(surface.cost(surface.minima[0])) if len(surface.minima) else None
-
     def _height(self, costs: Floats | float) -> Floats:
         costs = np.asarray(costs, dtype=float)
         return np.log10(np.maximum(costs, 1e-300)) if self.picture.scene.view.log_cost else costs
@@ -73,7 +66,7 @@ class CostPlot(Plot):
         least = {"step": 50, "epoch": 10 * per_step / rows, "rows": 10 * per_step}
         end = ticks.round_up(max(least[scene.view.cost_axis], *map(self._length, strands)))
 
-        lowest, start = self._lowest(), scene.run.start.cost
+        lowest, start = scene.coming.surface.lowest, scene.run.start.cost
         costs = np.concatenate([strand.sample.costs for strand in strands])
         if scene.regression and scene.regression.validation:
             costs = np.r_[costs, scene.regression.validation.cost(strands[-1].thetas)]
@@ -144,7 +137,8 @@ class CostPlot(Plot):
                 free_until = pixel - 70 * self.scaling
 
     def draw(self, canvas: Canvas) -> None:
-        scene, theme, lowest = self.picture.scene, self.theme, self._lowest()
+        scene, theme = self.picture.scene, self.theme
+        lowest = scene.coming.surface.lowest
         keys: list[Key] = self.run_keys() if scene.rivals or self.picture.ghost else []
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from PySide6.QtGui import QColor
 
-from gdviz.descent.landscape import Landscape, grid
+from gdviz.descent.landscape import LARGEST_COST, Landscape, grid
 from gdviz.descent.plane import Profile
 from gdviz.descent.studies import NOWHERE, Basins
 from gdviz.gui.plots.canvas import Canvas
@@ -94,7 +94,7 @@ def draw_landscape(canvas: Canvas, land: Landscape) -> None:
     side = 90 if canvas.hurried else 260
     points = grid(canvas.box, side, side)
     costs = land.cost(points)
-    costs[~(np.abs(costs) < 1e150)] = np.nan
+    costs[~(np.abs(costs) < LARGEST_COST)] = np.nan
     height, marks = heights(costs)
     palette = _palette([shade(canvas.theme, k / 63) for k in range(64)])
     palette[-1] = QColor(canvas.theme.faded(canvas.theme.bad, 0.16)).rgba()

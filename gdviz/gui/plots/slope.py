@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdviz.descent.landscape import Landscape
+from gdviz.descent.landscape import LARGEST_COST, Landscape
 from gdviz.gui.plots.base import Plot, padded
 from gdviz.gui.plots.canvas import Canvas
 from gdviz.kinds import Box, Floats
@@ -35,7 +35,7 @@ class SlopePlot(Plot):
             if isinstance(model, Landscape):
                 across = model.terrain.view[self.j]
                 costs = self._costs(np.linspace(*across, 50))
-                costs = np.r_[costs[np.abs(costs) < 1e150], start.cost]
+                costs = np.r_[costs[np.abs(costs) < LARGEST_COST], start.cost]
                 return across, padded(costs.min(), costs.max(), 0.15)
             bowl = model.surface(scene.run.settings_at(0).lam)
             curvature = float(np.sum(bowl.root[:, self.j] ** 2)) or 1

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from gdviz.descent.landscape import grid
+from gdviz.descent.landscape import LARGEST_COST, grid
 from gdviz.gui.plots import ticks
 from gdviz.gui.plots.base import padded
 from gdviz.gui.plots.canvas import Canvas
@@ -20,7 +20,7 @@ from gdviz.gui.plots.theta import ThetaPlot
 from gdviz.gui.theme import mix
 from gdviz.kinds import Box, Floats, Span
 from gdviz.scene import View
-from gdviz.text import number, theta_name
+from gdviz.text import number, rounded, theta_name
 
 _TALL = 1.15  # The cube is 2 wide and deep, and this high.
 _FINE, _ROUGH = 56, 28  # Tiles along each side, at rest and while turning.
@@ -94,7 +94,7 @@ class SurfacePlot(ThetaPlot):
         box = view.zoom.get("contour") or self.theta_box()
         if self._range[0] != (self.plane, box):
             costs = self.plane.cost(grid(box, _FINE + 1, _FINE + 1))
-            costs = costs[np.abs(costs) < 1e150]
+            costs = costs[np.abs(costs) < LARGEST_COST]
             self._range = (
                 (self.plane, box),
                 padded(costs.min(), costs.max(), 0) if len(costs) else (0, 1),
@@ -147,7 +147,7 @@ class SurfacePlot(ThetaPlot):
         low, high = cube.costs
         marks = [value for value, _ in ticks.linear(cube.costs, room)]
         if cube.view.log_height:
-            marks = [float(f"{low + (high - low) * share:.2g}") for share in (0.008, 0.08, 0.8)]
+            marks = [rounded(low + (high - low) * share) for share in (0.008, 0.08, 0.8)]
         for value in marks if cube.view.camera[1] < 70 else ():
             place = cube.project((x, y, cube.lift(np.array(value))))[:2]
             canvas.text(place, number(value, 4), theme.quiet, (-1, 0), backed=False)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from gdviz.descent.bowl import Bowl
-from gdviz.descent.stability import alpha_limit
+from gdviz.descent.stability import alpha_limit, limit_name
 from gdviz.descent.studies import alpha_span
 from gdviz.gui.plots import ticks
 from gdviz.gui.plots.base import Plot, padded
@@ -64,7 +64,8 @@ class SweepPlot(Plot):
             if settings.optimizer == "plain" and not stochastic:
                 canvas.upright(np.log10(bowl.fastest_alpha), theme.good, 1.2)
                 keys.append(("dashes", theme.good, f"fastest, {number(bowl.fastest_alpha, 3)}"))
-            keys.append(("dashes", theme.bad, f"{'batch ' * stochastic}limit, {number(limit, 3)}"))
+            kind = limit_name(settings, update.objective.rows)
+            keys.append(("dashes", theme.bad, f"{kind}, {number(limit, 3)}"))
         canvas.line(points, theme.accent, 2.2)
         now = np.log10(settings.alpha)
         canvas.mark((now, min(np.interp(now, *points.T), top)), "dot", theme.accent)
