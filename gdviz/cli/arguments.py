@@ -30,6 +30,7 @@ _READING: Flags = {
     "--sheet": ("NAME", "of a workbook"),
     "--date-order": ("ORDER", "dmy or mdy"),
     "--extra-field": ("WHICH", "first or last: the field that the header does not name"),
+    "--literal": ("RULES", "judgements to switch off, such as totals,codes"),
 }
 _JSON: Flags = {"--json": (None, "print one JSON object")}
 _COMMANDS: dict[str, tuple[str, Flags]] = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gdviz.common.errors import InputError
+from gdviz.data.notes import RULES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " "}
 SPACES = SEPARATORS["spaces"]
@@ -24,6 +25,7 @@ class ReadOptions:
     sheet: str | None = None
     date_order: str | None = None
     extra_field: str | None = None  # Which field has no name, when the header is one short.
+    literal: tuple[str, ...] | None = None  # The keys of RULES to switch off.
 
     def __post_init__(self) -> None:
         for option, choices in _CHOICES.items():
@@ -36,11 +38,19 @@ class ReadOptions:
                 raise self._refusal("header_row", "a line number, or 0 for no header")
             # The answer to a Doubt is text.
             object.__setattr__(self, "header_row", int(self.header_row))
+        if self.literal is not None:
+            rules = self.literal.split(",") if isinstance(self.literal, str) else self.literal
+            if not isinstance(rules, list | tuple) or not all(str(r) in RULES for r in rules):
+                raise self._refusal("literal", f"some of {', '.join(RULES)}")
+            object.__setattr__(self, "literal", tuple(sorted(set(rules))) or None)
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
             except (LookupError, ValueError, TypeError):
                 raise self._refusal("encoding", "an encoding such as utf-8 or cp1252") from None
+
+    def allows(self, rule: str) -> bool:
+        return rule not in (self.literal or ())
 
     @property
     def separator_character(self) -> str | None:

@@ -12,11 +12,13 @@ from gdviz.common.text import exact
 from gdviz.common.types import Floats, Ints
 from gdviz.data.dataset import Dataset
 from gdviz.data.doubt import Doubt, DoubtError
+from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
 
 __all__ = ["Column", "Doubt", "DoubtError", "Table"]
 
 PREVIEW_ROWS = 100
+MAX_CATEGORIES = 30
 ID_NAME = re.compile(
     r"(?i:id|no\.?|nr\.?|#|index|idx|obs|row ?(names?|number)?|s(erial|r|l)?[. ]*no\.?|unnamed: \d+"
     r"|.*[ _.-]id|id[ _].*|序号|编号)|.*[a-z]I[dD]"
@@ -36,6 +38,7 @@ class Column:
     aliases: tuple[str, ...] = ()  # What each header row calls it.
     # Of text or booleans, some of its values in sorted order. If there are two, they are 0 and 1.
     labels: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def suits(self, target: bool) -> bool:
         return self.kind != "text" or (target and len(self.labels) == 2)
@@ -52,6 +55,7 @@ class Table:
     faults: dict[int, str] = field(default_factory=dict)  # Why a whole row is of no use.
     # The x and y of data that came with its own.
     given_choice: tuple[tuple[str, ...], str] | None = None
+    notes: tuple[Note, ...] = ()  # On the whole table. Each column has its own.
 
     @classmethod
     def from_dataset(cls, dataset: Dataset) -> "Table":
@@ -110,6 +114,11 @@ class Table:
             (int(self.lines[row]), self.faults.get(row) or _describe_gaps(chosen, row))
             for row in self._rows_with_gaps(chosen)[:limit].tolist()
         ]
+
+    def notes_on(self, x: Sequence[str] = (), y: str | None = None) -> list[Note]:
+        """Those that bear on this choice of columns."""
+        of_columns = (note for column in self._choose(x, y) for note in column.notes)
+        return list(dict.fromkeys([*self.notes, *of_columns]))
 
     def _rows_with_gaps(self, chosen: list[Column]) -> Ints:
         has_gap = np.zeros(len(self.lines), bool)
