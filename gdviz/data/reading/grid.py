@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdviz.common.types import Ints, Progress
+from gdviz.data.notes import Note
 from gdviz.data.reading.cells import Row, cell_kind, filled_width, is_blank, is_comment, is_value
 from gdviz.data.reading.dialect import Layout
 from gdviz.data.reading.numbers import Cell
@@ -19,6 +20,9 @@ class Grid:
     lines: Ints
     columns: list[NDArray]  # Of float64 where already read as numbers, and otherwise of Cell.
     faults: dict[int, str] = field(default_factory=dict)
+    # By column and then row, the cells of a float64 column that are no plain number. NaN is there.
+    odd: dict[int, dict[int, str]] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
 
 
 def gather(
