@@ -14,7 +14,7 @@ from gdviz.data.reading.cells import cell_kind, column_kind, is_empty
 from gdviz.data.reading.dates import to_date
 from gdviz.data.reading.grid import CELLS_PER_REPORT
 from gdviz.data.reading.numbers import Cell, may_be_grouped, proven_marks, reads_two_ways, to_number
-from gdviz.data.table import Column, Kind, quoted, shown
+from gdviz.data.table import MAX_CATEGORIES, Column, Kind, quoted, shown
 
 _CELLS_JUDGED = 300
 _SECONDS_PER_DAY = 86_400
@@ -42,32 +42,32 @@ def shared_mark(columns: Iterable[Sequence[Cell]]) -> str | None:
 
 
 def _labels(cells: Iterable[Cell]) -> tuple[str, ...]:
-    """Stops at a third. Beside one other word, "none" or "-" is its opposite and not a gap."""
+    """Beside one other word, "none" or "-" is its opposite and not a gap."""
     words, opposites = set(), set()
     for cell in dict.fromkeys(cells):
         if cell_kind(word := shown(cell).strip()) != "gap":
             words.add(word)
         elif word.lower() in ("none", "-"):
             opposites.add(word)
-        if len(words) > 2:
+        if len(words) > MAX_CATEGORIES:
             break
     labels = words | opposites if len(words) == 1 else words
     return tuple(sorted(labels, key=lambda word: (word.casefold(), word)))
 
 
 def read_classes(name: str, cells: NDArray, skipped: list[int]) -> Column:
-    """A column of text, which has values only if it names two classes."""
+    """A column of text, which has values only if it has few categories."""
     none = np.broadcast_to(np.nan, len(cells))
     if cells.dtype != object:
         return Column(name, "text", none)
     if skipped:
         cells = cells.copy()
         cells[skipped] = ""
-    if len(labels := _labels(_spread(cells))) <= 2:
+    if len(labels := _labels(_spread(cells))) <= MAX_CATEGORIES:
         labels = _labels(cells.tolist())
-    if len(labels) != 2:
+    if not 2 <= len(labels) <= MAX_CATEGORIES:
         return Column(name, "text", none, labels=labels)
-    numbered = dict(zip(labels, (0.0, 1.0), strict=True))
+    numbered = {label: float(place) for place, label in enumerate(labels)}
     codes = {cell: numbered.get(shown(cell).strip(), np.nan) for cell in set(cells.tolist())}
     values = np.fromiter(map(codes.__getitem__, cells), float, len(cells))
     gaps = np.flatnonzero(np.isnan(values)).tolist()
