@@ -38,6 +38,7 @@ PARTS = {
     "rows": Part(
         "Rows of the batch", "extra", needs_data=True, panel=True, switches={"extra_slope": "Slope"}
     ),
+    "residuals": Part("Residuals", "extra", needs_data=True),
     "code": Part(
         "Your code", panel=True,
         switches={"show_fault": "Show me", "edit_code": "Edit", "stop_checking": "Close"},

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gdviz.figures.fits.chart import Chart, opacities
 from gdviz.figures.theme import packed
 
 _FLYING_OFF = 100  # Times the J that a run might start from.
+_WIDEST_SCORES = "    R² −0.000, RMSE 0.000"
 
 
 class _Amounts(Chart):
@@ -21,21 +23,21 @@ class _Amounts(Chart):
         model, optimum = self.model, self.model.cost_function(0).optimum
         return cache(lambda digits, names: equation(model, optimum, digits, True, names))
 
-    def _equation(self) -> str | None:
+    def _equation(self, after: str) -> str | None:
         """Whole or not at all, as part of an equation is another equation."""
         model, figure = self.model, self.figure
         digits = steady_digits(model, self.theta)
-        for names in ((), ("x", "y")):
-            now, best = equation(model, self.theta, digits, True, names), self._best(digits, names)
-            # With room to spare, so that the wording holds still while the numbers change.
-            if all(figure.heading_holds(figure.title, text) for text in (best + "−00", now)):
-                return now
+        # With room to spare, so that the wording holds still while the numbers change.
+        for names, scores in product(((), ("x", "y")), (after, "")):
+            widest = self._best(digits, names) + "−00" + _WIDEST_SCORES * bool(scores)
+            if figure.heading_holds(figure.title, widest):
+                now = equation(model, self.theta, digits, True, names) + scores
+                if figure.heading_holds(figure.title, now):
+                    return now
         return None
 
     def summary(self) -> str:
         model = self.model
-        if model.size == 2 and not model.held_out_loss and (line := self._equation()):
-            return line
         parts, roomy = [], self.figure.wider_than(480)
         for name, fit in (("", model.training_loss), ("held out: ", model.held_out_loss)):
             if fit:
@@ -44,7 +46,9 @@ class _Amounts(Chart):
                 quality = "" if r2 is None else f"R² {number(r2, 3, True)}, "
                 rmse_name = "RMSE " * (roomy or not name)
                 parts.append(f"{name}{quality}{rmse_name}{number(scores['rmse'] or 0, 3, True)}")
-        return " · ".join(parts)
+        text = " · ".join(parts)
+        is_line = model.size == 2 and not model.held_out_loss
+        return (is_line and self._equation(f"    {text}")) or text
 
 
 class Line(_Amounts):
@@ -52,9 +56,9 @@ class Line(_Amounts):
 
     def whole(self) -> Box:
         across = self.span(*self.model.x_spans[0])
-        up = padded(self.data.y.min(), self.data.y.max(), 0.1)
+        up = padded(*self.y_span, 0.1)
         if across[0] < 0 < across[1]:
-            up = self.span(self.data.y.min(), self.data.y.max(), 0.1)
+            up = self.span(*self.y_span, 0.1)
         # Where the start's line is near the data, keep it in sight too.
         start = self.model.predict(self.figure.picture.scene.run.start.theta, np.array([across]).T)
         reach = up[1] - up[0]
@@ -88,7 +92,7 @@ class Line(_Amounts):
 
 class Agreement(_Amounts):
     def whole(self) -> Box:
-        span = padded(self.data.y.min(), self.data.y.max(), 0.1)
+        span = padded(*self.y_and_best_span, 0.1)
         return span, span
 
     def axis_names(self) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """What every form of the fit plot has: rows, the model's curves, and the batch."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from gdviz.descent.objectives.regression import Regression
 from gdviz.descent.running.update import RESIDUALS
 from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.figure import Figure
+from gdviz.figures.fits.outliers import outlying
 
 MOST_DOTS = 5_000  # More are drawn by their density.
 MOST_MOVING_DOTS = 800
@@ -30,7 +32,8 @@ class Chart:
 
     def __init__(self, figure: Figure, model: Regression) -> None:
         self.figure, self.model, self.data = figure, model, model.dataset
-        self.radius = float(np.clip(9 * self.data.rows**-0.22, 1.6, 4.2))
+        drawn = self.data.rows if self.x_axes else min(self.data.rows, MOST_MOVING_DOTS)
+        self.radius = float(np.clip(9 * drawn**-0.22, 1.6, 4.2))
 
     # What a subclass provides.
 
@@ -50,6 +53,10 @@ class Chart:
     def levels(self) -> dict[float, str]:
         """Names to put up the side, in place of numbers."""
         return {}
+
+    def dated(self, axis: int) -> float | None:
+        """The Unix time at 0, if the axis is one of dates."""
+        return self.data.date_origins.get(self.data.x_names[axis]) if axis < self.x_axes else None
 
     def corners(self) -> str:
         """For the legend, in order of preference."""
@@ -74,9 +81,10 @@ class Chart:
     def draw_backdrop(self, canvas: Canvas) -> None:
         if self.x_axes and self.data.rows > MOST_DOTS:
             self.draw_crowd(canvas)
-            self.draw_rows(
-                canvas, self.model.held_out[:0], spread(self.model.held_out, MOST_STICKS)
-            )
+            training, held_out = self.outliers
+            self.draw_rows(canvas, training, spread(self.model.held_out, MOST_STICKS))
+            self.draw_rows(canvas, training[:0], held_out)
+            self.ring_outliers(canvas)
         elif self.x_axes:
             self.draw_rows(canvas, self.model.training, self.model.held_out)
 
@@ -121,14 +129,61 @@ class Chart:
             low, high = min(low, 0), max(high, 0)
         return padded(low, high, margin)
 
-    def draw_some_rows(self, canvas: Canvas) -> None:
-        share, model = MOST_MOVING_DOTS / self.data.rows, self.model
-        parts = (spread(r, int(len(r) * share) + 1) for r in (model.training, model.held_out))
-        self.draw_rows(canvas, *parts)
-        if share < 1:
-            canvas.note(f"A sample of the {self.data.rows:,} rows")
+    @cached_property
+    def y_span(self) -> Span:
+        return float(self.model.y.min()), float(self.model.y.max())
 
-    def blocks(self, hurried: bool) -> Iterator[slice]:
+    @cached_property
+    def best_theta(self) -> Floats:
+        bowl = self.figure.picture.scene.coming.cost_function.bowl
+        assert bowl
+        return bowl.optimum
+
+    @cached_property
+    def _outlying(self) -> tuple[Ints, Ints]:
+        """Where rows move, an error that stands apart counts too."""
+        columns = [*self.data.x.T, *([] if self.model.classes else [self.data.y])]
+        if not self.x_axes:
+            parts = (self.model.predict(self.best_theta, self.data.x[b]) for b in self.blocks())
+            columns.append(np.concatenate(list(parts)) - self.model.y)
+        return outlying(columns)
+
+    @cached_property
+    def outliers(self) -> tuple[Ints, Ints]:
+        """Training and held-out rows."""
+        rows = self._outlying[0]
+        held = np.isin(rows, self.model.held_out)
+        return rows[~held], rows[held]
+
+    @cached_property
+    def sample(self) -> list[Ints]:
+        """As many training and held-out rows as can be moved in every frame."""
+        share, parts = MOST_MOVING_DOTS / self.data.rows, (self.model.training, self.model.held_out)
+        return [spread(rows, int(len(rows) * share) + 1) for rows in parts]
+
+    @cached_property
+    def some_rows(self) -> list[Ints]:
+        return list(map(np.union1d, self.sample, self.outliers))
+
+    @cached_property
+    def y_and_best_span(self) -> Span:
+        """An outlier's best prediction may lie far from every y."""
+        best = self.model.predict(self.best_theta, self.data.x[np.concatenate(self.some_rows)])
+        return min(self.y_span[0], best.min()), max(self.y_span[1], best.max())
+
+    def ring_outliers(self, canvas: Canvas) -> None:
+        """Among thousands of specks, one more is easily missed."""
+        for place in self.places(self._outlying[1]):
+            canvas.mark(place, "ring", canvas.theme.data, 6)
+
+    def draw_some_rows(self, canvas: Canvas) -> None:
+        self.draw_rows(canvas, *self.some_rows)
+        if self.data.rows > MOST_MOVING_DOTS:
+            self.ring_outliers(canvas)
+            extra = ", with the outliers" * any(map(len, self.outliers))
+            canvas.note(f"A sample of the {self.data.rows:,} rows{extra}")
+
+    def blocks(self, hurried: bool = False) -> Iterator[slice]:
         """The rows, a cacheful at a time; in a hurry, only some of them."""
         stride = max(1, self.data.rows // 100_000) if hurried else 1
         for first in range(0, self.data.rows, 2**18 * stride):

@@ -17,15 +17,20 @@ from gdviz.figures.fits.classes import Chances, SCurve
 from gdviz.figures.intentions import Action, Drag, Intention
 
 
-def chart_for(model: Regression) -> type[Chart]:
-    columns = len(model.dataset.x_names)
-    if model.classes:
-        return {1: SCurve, 2: Boundary}.get(columns, Chances)
-    return Line if columns == 1 else Agreement
-
-
 class FitFigure(Figure):
+    editable = True
     _chart: Chart | None = None
+
+    @staticmethod
+    def chart_for(model: Regression) -> type[Chart]:
+        columns = len(model.dataset.x_names)
+        if model.classes:
+            return {1: SCurve, 2: Boundary}.get(columns, Chances)
+        return Line if columns == 1 else Agreement
+
+    @property
+    def _editing(self) -> bool:
+        return self.editable and self.picture.editing
 
     @property
     def model(self) -> Regression:
@@ -35,7 +40,7 @@ class FitFigure(Figure):
     @property
     def chart(self) -> Chart:
         if not self._chart or self._chart.model is not self.model:
-            self._chart = chart_for(self.model)(self, self.model)
+            self._chart = self.chart_for(self.model)(self, self.model)
         return self._chart
 
     def frame(self) -> Box:
@@ -50,9 +55,8 @@ class FitFigure(Figure):
         return self.chart.axis_names()
 
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
-        data = self.model.dataset
-        if axis < self.chart.x_axes and data.x_names[axis] in data.date_origins:
-            return ticks.dates(span, room, data.date_origins[data.x_names[axis]])
+        if (origin := self.chart.dated(axis)) is not None:
+            return ticks.dates(span, room, origin)
         if axis and (levels := self.chart.levels()):
             return [(at, name) for at, name in levels.items() if span[0] <= at <= span[1]]
         return ticks.linear(span, room)
@@ -125,15 +129,15 @@ class FitFigure(Figure):
         return self.nearest(point, *self.chart.places(slice(None)).T)
 
     def right_clicked_at(self, point: Floats) -> Intention | None:
-        row = self._row_at(point) if self.picture.editing else None
+        row = self._row_at(point) if self._editing else None
         return None if row is None else Action.REMOVE_POINT(row)
 
     def clicked_at(self, point: Floats) -> Intention:
         row = self._row_at(point)
-        if row is None and self.picture.editing:
+        if row is None and self._editing:
             return Action.ADD_POINT(*self.chart.point(point))
         return Action.SELECT_ROW(row)
 
     def grab_at(self, point: Floats) -> Drag | None:
-        row = self._row_at(point) if self.picture.editing else None
+        row = self._row_at(point) if self._editing else None
         return None if row is None else lambda to: Action.MOVE_POINT(row, *self.chart.point(to))

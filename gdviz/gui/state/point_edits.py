@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gdviz.data.dataset import Dataset
 from gdviz.figures.fits.chart import MOST_DOTS
-from gdviz.figures.plots.fit import chart_for
+from gdviz.figures.plots.fit import FitFigure
 from gdviz.gui.state.controller import Controller
 
 
@@ -23,7 +23,7 @@ class PointEdits:
     def possible(self) -> bool:
         """Only a point that can be seen as one can be picked up."""
         model = self._controller.scene.regression
-        return bool(model and chart_for(model).x_axes and model.dataset.rows <= MOST_DOTS)
+        return bool(model and FitFigure.chart_for(model).x_axes and model.dataset.rows <= MOST_DOTS)
 
     @property
     def active(self) -> bool:
@@ -33,7 +33,11 @@ class PointEdits:
     def choices(self) -> tuple[str, ...]:
         """The names of the classes, while one has to be chosen."""
         model = self._controller.scene.regression
-        return model.class_names if model and self.active and chart_for(model).x_axes == 2 else ()
+        return (
+            model.class_names
+            if model and self.active and FitFigure.chart_for(model).x_axes == 2
+            else ()
+        )
 
     def choose(self, label: int) -> None:
         self.label = label
