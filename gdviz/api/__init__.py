@@ -41,7 +41,7 @@ def check(work: Any, data: Any = None, *, function: str | None = None, **setting
     model = open_request(replace(request, asked={})).scene.regression
     if not model:
         raise InputError("Code is checked on data, and a landscape has none.")
-    file = None if request.x or request.y or request.is_lesson else request.path
+    file = None if request.names_columns or request.is_lesson else request.path
     return check_work(work, model.dataset, request.asked, function, file=file)
 
 

@@ -1,47 +1,45 @@
 """A table as read, and the choice of x and y from it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 
 from gdviz.common.errors import InputError
-from gdviz.common.text import exact
 from gdviz.common.types import Floats, Ints
-from gdviz.data.dataset import Dataset
+from gdviz.data.choosing import choose_x, choose_y, every_x, liveliest, why_dull
+from gdviz.data.column import (
+    ID_NAME,
+    MAX_CATEGORIES,
+    Column,
+    Kind,
+    counts_rows,
+    listed,
+    quoted,
+    shown,
+)
+from gdviz.data.dataset import Dataset, indicator_names, indicators
 from gdviz.data.doubt import Doubt, DoubtError
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
 
-__all__ = ["Column", "Doubt", "DoubtError", "Table"]
+__all__ = [
+    "ID_NAME",
+    "MAX_CATEGORIES",
+    "Column",
+    "Doubt",
+    "DoubtError",
+    "Kind",
+    "Table",
+    "counts_rows",
+    "listed",
+    "quoted",
+    "shown",
+]
 
+_LOG = re.compile(r"\s*log\s*\((.+)\)\s*", re.IGNORECASE)
 PREVIEW_ROWS = 100
-MAX_CATEGORIES = 30
-ID_NAME = re.compile(
-    r"(?i:id|no\.?|nr\.?|#|index|idx|obs|row ?(names?|number)?|s(erial|r|l)?[. ]*no\.?|unnamed: \d+"
-    r"|.*[ _.-]id|id[ _].*|序号|编号)|.*[a-z]I[dD]"
-)
-
-Kind = Literal["number", "date", "text"]
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    kind: Kind
-    values: Floats  # NaN for a gap. Dates are days from date_origin.
-    doubt: Doubt | None = None
-    date_origin: float | None = None  # The Unix time of the earliest date.
-    unread: dict[int, str] = field(default_factory=dict)  # By row, the text of a gap that has any.
-    aliases: tuple[str, ...] = ()  # What each header row calls it.
-    # Of text or booleans, some of its values in sorted order. If there are two, they are 0 and 1.
-    labels: tuple[str, ...] = ()
-    notes: tuple[Note, ...] = ()
-
-    def suits(self, target: bool) -> bool:
-        return self.kind != "text" or (target and len(self.labels) == 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,36 +54,89 @@ class Table:
     # The x and y of data that came with its own.
     given_choice: tuple[tuple[str, ...], str] | None = None
     notes: tuple[Note, ...] = ()  # On the whole table. Each column has its own.
+    file_names: dict[str, str] = field(default_factory=dict)  # Of each column that was renamed.
 
     @classmethod
     def from_dataset(cls, dataset: Dataset) -> "Table":
-        names = unique_names([*dataset.x_names, dataset.y_name])
-        values = [*dataset.x.T, dataset.y]
-        origins = map(dataset.date_origins.get, [*dataset.x_names, dataset.y_name])
-        columns = [
-            Column(name, "number" if origin is None else "date", part, date_origin=origin)
-            for name, part, origin in zip(names, values, origins, strict=True)
-        ]
+        terms = [*dataset.terms, dataset.y_name]
+        names, values = unique_names(terms), [*dataset.by_term(), dataset.y]
+        columns = []
+        for name, term, part in zip(names, terms, values, strict=True):
+            origin, labels = dataset.date_origins.get(term), dataset.categories.get(term, ())
+            kind: Kind = "text" if labels else "number" if origin is None else "date"
+            column = Column(name, kind, part, date_origin=origin, labels=labels)
+            style = dataset.styles.get(term, {})
+            columns.append(replace(column, style=style, log_of=dataset.logs.get(term)))
+        first_rows = (
+            [
+                c.labels[int(value)] if c.labels else shown(value)
+                for value in c.values[:PREVIEW_ROWS]
+            ]
+            for c in columns
+        )
+        preview = list(map(list, zip(*first_rows, strict=True)))
         columns[-1] = replace(columns[-1], labels=dataset.labels)
-        first_rows = zip(*(part[:PREVIEW_ROWS].tolist() for part in values), strict=True)
-        preview = [[shown(value) for value in row] for row in first_rows]
+        table = cls(dataset.name, tuple(columns), dataset.lines, preview)
         choice = (tuple(names[:-1]), names[-1])
-        return cls(dataset.name, tuple(columns), dataset.lines, preview, given_choice=choice)
+        return replace(table, given_choice=choice, file_names=dataset.file_names)
+
+    @property
+    def numeric(self) -> tuple[str, ...]:
+        """The columns of numbers or dates."""
+        return tuple(column.name for column in self.columns if column.kind != "text")
 
     @property
     def usable(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns if column.kind != "text")
+        """The columns that can be an x."""
+        return tuple(column.name for column in self.columns if column.suits(target=False))
 
     @property
     def targets(self) -> tuple[str, ...]:
         """The columns that can be y."""
         return tuple(column.name for column in self.columns if column.suits(target=True))
 
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        """From each old name, or position, to the new one."""
+        new = {column.name: column.name for column in self.columns}
+        for old, name in names.items():
+            if not (column := self.column(old)):
+                raise InputError(f"{self.name} has no column {quoted(old)} to rename.")
+            new[column.name] = " ".join(name.split())
+        for old, name in new.items():
+            if name != old and (not name or list(new.values()).count(name) > 1):
+                raise InputError(f"Give {quoted(old)} a name that no other column has.")
+        columns = (c if new[c.name] == c.name else c.but(name=new[c.name]) for c in self.columns)
+        origins = {name: old for name, old in self.file_names.items() if name not in new}
+        origins |= {name: self.file_names.get(old, old) for old, name in new.items()}
+        choice = self.given_choice
+        return replace(
+            self,
+            columns=tuple(columns),
+            given_choice=choice and (tuple(new[name] for name in choice[0]), new[choice[1]]),
+            file_names={name: old for name, old in origins.items() if name != old},
+        )
+
     def default_choice(
         self, x: Sequence[str] = (), y: str | None = None
     ) -> tuple[tuple[str, ...], str]:
         *xs, target = self._choose(x, y)
         return tuple(column.name for column in xs), target.name
+
+    def choice_reason(self, x: Sequence[str] = (), y: str | None = None) -> str:
+        """A sentence, if what was left out of x and y took a judgement to fill in."""
+        reasons = self._judge(x, y)[1]
+        return ", and ".join(reasons) + "." * bool(reasons)
+
+    def all_x(self, y: str | None = None) -> tuple[str, ...]:
+        xs, _ = self._every_x(y)
+        if not xs:
+            raise InputError(f"{self.name} has no x but ids and constants: name the one to use.")
+        return tuple(column.name for column in xs)
+
+    def all_x_reason(self, y: str | None = None) -> str:
+        """A sentence, if `all_x` leaves any column out."""
+        parts = [f"{quoted(name)} ({why})" for name, why in self._every_x(y)[1].items()]
+        return f"Left out of x: {', '.join(parts)}." if parts else ""
 
     def select(self, x: Sequence[str] = (), y: str | None = None) -> Dataset:
         *xs, target = chosen = self._choose(x, y)
@@ -94,24 +145,50 @@ class Table:
                 raise DoubtError(column.doubt)
         gaps = self._rows_with_gaps(chosen)
         kept = np.delete(np.arange(len(self.lines)), gaps) if len(gaps) else slice(None)
+        lines, parts, names, categories = self.lines[kept], [], list[str](), {}
+        for column in xs:
+            values = column.values[kept]
+            if column.kind == "text" and len(lines) > 1:
+                categories[column.name], values = _present(column, values)
+                parts.append(indicators(values, len(categories[column.name])))
+                names += indicator_names(column.name, categories[column.name])
+            else:
+                parts.append(values[:, None])
+                names.append(column.name)
         return Dataset(
             self.name,
-            np.column_stack([c.values[kept] for c in xs]) if xs[1:] else xs[0].values[kept, None],
+            np.hstack(parts) if parts[1:] else parts[0],
             target.values[kept],
-            tuple(column.name for column in xs),
+            tuple(names),
             target.name,
-            self.lines[kept],
+            lines,
             dropped=len(gaps),
             date_origins={c.name: c.date_origin for c in chosen if c.date_origin is not None},
             labels=target.labels,
+            categories=categories,
+            logs={c.name: c.log_of for c in chosen if c.log_of},
+            styles={c.name: c.style for c in chosen if c.style},
+            file_names=self.file_names,
         )
+
+    def column(self, wanted: str) -> Column | None:
+        """By its name, another that the file gives it, or its position from 1."""
+        key = _folded(wanted)
+        matches = [
+            *(c for c in self.columns if c.name == wanted.strip()),
+            *(c for c in self.columns if _folded(c.name) == key),
+            *(c for c in self.columns if key == _folded(self.file_names.get(c.name, c.name))),
+            *(c for c in self.columns if key in map(_folded, c.aliases)),
+            *(c for place, c in enumerate(self.columns, 1) if str(place) == key),
+        ]
+        return matches[0] if matches else None
 
     def dropped_rows(
         self, x: Sequence[str] = (), y: str | None = None, limit: int = 1000
     ) -> list[tuple[int, str]]:
-        chosen = list(dict.fromkeys(self._choose(x, y)))
+        chosen = list({column.name: column for column in self._choose(x, y)}.values())
         return [
-            (int(self.lines[row]), self.faults.get(row) or _describe_gaps(chosen, row))
+            (int(self.lines[row]), self.faults.get(row) or self._describe_gaps(chosen, row))
             for row in self._rows_with_gaps(chosen)[:limit].tolist()
         ]
 
@@ -126,63 +203,96 @@ class Table:
             has_gap |= np.isnan(column.values)
         return np.flatnonzero(has_gap)
 
+    def _describe_gaps(self, chosen: list[Column], row: int) -> str:
+        def described(column: Column) -> str:
+            source = self.column(column.log_of) if column.log_of else None
+            if source and source.values[row] <= 0:
+                return f"{source.name} is {shown(source.values[row])}, which has no logarithm"
+            text = quoted(column.unread[row]) if row in column.unread else "empty"
+            return f"{column.log_of or column.name} is {text}"
+
+        return " and ".join(described(c) for c in chosen if np.isnan(c.values[row]))
+
+    def _besides(self, taken: list[Column]) -> list[Column]:
+        names = {name for column in taken for name in (column.name, column.log_of)}
+        return [column for column in self.columns if column.name not in names]
+
+    def _every_x(self, y: str | None) -> tuple[list[Column], dict[str, str]]:
+        target = self._choose((), None)[-1] if y is None else self._find(y, target=True)
+        return every_x(self._besides([target]), target)
+
     def _choose(self, x: Sequence[str], y: str | None) -> list[Column]:
         """The x columns, then y."""
+        return self._judge(x, y)[0]
+
+    def _judge(self, x: Sequence[str], y: str | None) -> tuple[list[Column], list[str]]:
         if self.given_choice and y is None and not x:
             x, y = self.given_choice
         xs = [self._find(name) for name in ([x] if isinstance(x, str) else x)]
         ys = [] if y is None else [self._find(y, target=True)]
-        if not ys and sum(c.kind != "text" and c not in xs for c in self.columns) < 1 + (not xs):
-            ys = [c for c in self.columns if c.kind == "text" and c.suits(target=True)][-1:]
-        if wanted := (not xs) + (not ys):
-            candidates = self._candidates(wanted, taken=xs + ys)
-            if not ys:
-                numbers = [column for column in candidates if column.kind == "number"]
-                ys = (numbers or candidates)[-1:]
-            xs = xs or [column for column in candidates if column not in ys][:1]
-        return xs + ys
-
-    def _candidates(self, wanted: int, taken: list[Column]) -> list[Column]:
-        """The free columns, with indexes and then constants let in only to make up the number."""
-        free = [column for column in self.columns if column.kind != "text" and column not in taken]
-        if len(free) < wanted:
-            raise InputError(self._too_few_columns())
-        has_header = any(column.aliases for column in self.columns)
-        dullness = [_dullness(column, has_header) for column in free]
-        tolerated = sorted(dullness)[wanted - 1]
-        return [column for column, dull in zip(free, dullness, strict=True) if dull <= tolerated]
+        wanted, reasons = (not xs) + (not ys), []
+        if not wanted:
+            return xs + ys, []
+        has_header, free = any(c.aliases for c in self.columns), self._besides(xs + ys)
+        numbers = liveliest([c for c in free if c.kind != "text"], wanted, has_header)
+        if not ys:
+            if not (
+                options := [c for c in free if c in numbers or (c.kind == "text" and c.suits(True))]
+            ):
+                raise InputError(self._too_few_columns())
+            target, reason = choose_y(options, self.columns[-1])
+            if len(self.columns) == 2 and options[-1].kind != "date":
+                target = options[-1]
+            ys, reasons = [target], [reason]
+        if not xs:
+            options = [c for c in numbers if c not in ys] or [
+                c for c in free if c not in ys and c.suits(False) and not why_dull(c, has_header)
+            ]
+            if not options:
+                raise InputError(self._too_few_columns())
+            column, reason = choose_x(liveliest(options, 1, has_header), ys[0])
+            xs, reasons = [column], [*reasons, reason]
+        return xs + ys, reasons if len(free) > wanted else []
 
     def _too_few_columns(self) -> str:
-        if len(self.usable) > 1:
+        if len(self.numeric) > 1:
             return f"Every numeric column of {self.name} is an x, which leaves none for y."
         found = "no numeric column"
-        if self.usable:
-            found = f"only one numeric column ({quoted(self.usable[0])})"
+        if self.numeric:
+            found = f"only one numeric column ({quoted(self.numeric[0])})"
             if many := [column for column in self.columns if len(column.labels) > 2]:
                 return f"{self.name} has {found}, and {_too_many_classes(many[-1])}."
         return f"{self.name} has {found}, and a line needs one for x and one for y."
 
     def _find(self, wanted: str, target: bool = False) -> Column:
-        wanted = str(wanted)
-        key = _folded(wanted)
-        matches = [
-            *(column for column in self.columns if column.name == wanted.strip()),
-            *(column for column in self.columns if _folded(column.name) == key),
-            *(column for column in self.columns if key in map(_folded, column.aliases)),
-            *(column for place, column in enumerate(self.columns, 1) if str(place) == key),
-        ]
-        if matches and matches[0].suits(target):
-            return matches[0]
-        if matches and target and len(matches[0].labels) > 2:
-            raise InputError(f"In {self.name}, {_too_many_classes(matches[0])}.")
+        column = self.column(wanted := str(wanted))
+        if not column and (log := _LOG.fullmatch(wanted)):
+            column = self.column(wanted := log[1])
+            if column and (column.kind != "number" or column.log_of):
+                raise InputError(f"{quoted(column.name)} is not plain numbers, and has no log.")
+            column = column and column.logarithm()
+        if column and column.suits(target):
+            return column
+        if column and target and len(column.labels) > 2:
+            raise InputError(f"In {self.name}, {_too_many_classes(column)}.")
         problem = f"{self.name} has no column {quoted(wanted)}"
-        if matches:
-            problem = f"Column {quoted(matches[0].name)} of {self.name} is not numeric"
-        if not self.usable:
+        if column:
+            problem = f"Column {quoted(column.name)} of {self.name} is not numeric"
+            problem += f", and has over {MAX_CATEGORIES} values" * (len(column.labels) > 2)
+        if not (choices := self.targets if target else self.usable):
             raise InputError(self._too_few_columns())
+        raise InputError(f"{problem}: choose from {listed(choices)}.")
+
+
+def _present(column: Column, codes: Floats) -> tuple[tuple[str, ...], Floats]:
+    """The categories that these rows have, and each row's place among them."""
+    is_present = np.bincount(places := codes.astype(int)) > 0
+    labels = tuple(column.labels[place] for place in np.flatnonzero(is_present))
+    if len(labels) < 2:
         raise InputError(
-            f"{problem}: choose from {listed(self.targets if target else self.usable)}."
+            f"{quoted(column.name)} is {quoted(labels[0])} in every row that is kept: leave it out."
         )
+    return labels, (np.cumsum(is_present) - 1.0)[places]
 
 
 def _too_many_classes(column: Column) -> str:
@@ -207,50 +317,5 @@ def unique_names(labels: Iterable[str]) -> list[str]:
     return list(names)
 
 
-def shown(cell: str | float) -> str:
-    if isinstance(cell, str):
-        return cell
-    return "" if np.isnan(cell) else exact(cell)
-
-
-def quoted(text: str) -> str:
-    """Short and on one line, for a message."""
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + rest
-
-
-def counts_rows(values: Floats) -> bool:
-    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
 def _folded(name: str) -> str:
     return " ".join(name.split()).casefold()
-
-
-@np.errstate(over="ignore")
-def _dullness(column: Column, has_header: bool) -> int:
-    """2 for a constant, 1 for a row index, an id or what the header leaves out, and else 0."""
-    # The first rows settle it for most columns, which saves going through millions.
-    head = column.values[:PREVIEW_ROWS]
-    head = head[~np.isnan(head)]
-    settled = len(head) > 2 and (head != head[0]).any() and not counts_rows(head)
-    known = head if settled else column.values[~np.isnan(column.values)]
-    if not (known != known[:1]).any():
-        return 2
-    if has_header and not column.aliases:
-        return 1
-    may_be_index = column.kind == "number" and column.name.lower() not in ("x", "y")
-    return int(may_be_index and bool(ID_NAME.fullmatch(column.name) or counts_rows(known)))
-
-
-def _describe_gaps(chosen: list[Column], row: int) -> str:
-    return " and ".join(
-        f"{column.name} is {quoted(column.unread[row]) if row in column.unread else 'empty'}"
-        for column in chosen
-        if np.isnan(column.values[row])
-    )

@@ -63,7 +63,11 @@ def _quoted(name: str) -> str:
 
 
 def _variables(model: Regression) -> list[_Variable]:
-    return [_Variable.over(low, high, model.features.degree) for low, high in model.x_spans]
+    flags, degree = model.dataset.indicator_columns, model.features.degree
+    return [
+        _Variable.over(low, high, 1 if column in flags else degree)
+        for column, (low, high) in enumerate(model.x_spans)
+    ]
 
 
 def is_centred(model: Regression) -> bool:

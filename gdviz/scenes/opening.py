@@ -49,6 +49,8 @@ class Request:
     asked: Mapping[str, Any] = field(default_factory=dict)
     table: Table | None = None  # The data, where it has been read already.
     cleared: frozenset[str] = frozenset()  # To be suggested, whatever an example or scene says.
+    all_x: bool = False
+    rename: Mapping[str, str] = field(default_factory=dict)  # Done already in `table`, if given.
 
     @classmethod
     def of(cls, data: Any, x: Any = None, y: Any = None, **named: Any) -> "Request":
@@ -61,9 +63,26 @@ class Request:
         if surface is not None and data is not None:
             raise InputError("A surface has no data: give a file or a surface, not both.")
         y = None if y is None else str(y)
+        all_x, rename = bool(named.pop("all_x", False)), named.pop("rename", None) or {}
+        if all_x and x is not None:
+            raise InputError("Name the x columns or ask for all of them, not both.")
+        if not isinstance(rename, Mapping):
+            raise InputError('rename goes from old names to new ones: {"Column 1": "age"}.')
         asked = checked(named)
         cleared = frozenset(named.keys() - asked.keys())
-        return cls(data, tuple(map(str, columns)), y, surface, options, asked, None, cleared)
+        request = cls(data, tuple(map(str, columns)), y, surface, options, asked, None, cleared)
+        return replace(request, all_x=all_x, rename={str(k): str(v) for k, v in rename.items()})
+
+    @property
+    def names_columns(self) -> bool:
+        return bool(self.x or self.y or self.all_x or self.rename)
+
+    def columns_in(self, table: Table) -> tuple[tuple[str, ...], str]:
+        """Its x and y, with what it leaves out chosen."""
+        if self.x or not self.all_x:
+            return table.default_choice(self.x, self.y)
+        y = self.y or table.default_choice()[1]
+        return table.default_choice(table.all_x(y), y)
 
     def require_source(self) -> None:
         if self.data is None and self.surface is None:
@@ -151,6 +170,10 @@ def _over(preset: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]
 
 
 def read_source(request: Request, progress: Progress = no_progress) -> Table:
+    return _read(request, progress).renamed(request.rename)
+
+
+def _read(request: Request, progress: Progress) -> Table:
     from gdviz.data.reading import read  # An example opens sooner without the readers.
 
     data = request.data
@@ -181,10 +204,10 @@ def open_request(request: Request, progress: Progress = no_progress) -> Opened:
         if name:
             example = EXAMPLES[name]
             table, preset = Table.from_dataset(example.dataset()), example.settings
-            view = View(speed=example.speed)
+            table, view = table.renamed(request.rename), View(speed=example.speed)
         else:
             table = read_source(request, progress)
-    data = table.select(request.x, request.y)
+    data = table.select(*request.columns_in(table))
     if preset:  # Some of an example's settings are for its own columns.
         x, y = table.default_choice()
         stale = {"start": len(x) != len(data.x_names), "model": y != data.y_name}
@@ -194,7 +217,7 @@ def open_request(request: Request, progress: Progress = no_progress) -> Opened:
 
 
 def _open_lesson(request: Request, lesson: Lesson) -> Opened:
-    if request.x or request.y:
+    if request.names_columns:
         raise InputError("A scene's columns are fixed: leave out x and y.")
     first, *others = lesson.scenes
     saved = asdict(first.run.settings_at(0))

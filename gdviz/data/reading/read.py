@@ -112,7 +112,7 @@ def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> 
         except InputError as error:
             errors.append(error)
             continue
-        if len(table.usable) > 1 and len(table.lines) > 1:
+        if len(table.numeric) > 1 and len(table.lines) > 1:
             return table
         tables.append(table)
     if tables:

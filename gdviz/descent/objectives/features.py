@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
+from functools import partial
+from itertools import islice, product
 from math import comb, prod
 from typing import Any
 
@@ -13,6 +14,7 @@ from gdviz.common.checks import MAX_MAGNITUDE
 from gdviz.common.errors import InputError
 from gdviz.common.text import superscript
 from gdviz.common.types import Floats
+from gdviz.data.dataset import Dataset
 from gdviz.descent.settings import Settings
 
 MAX_FEATURES = 200
@@ -35,17 +37,35 @@ def _scaling(columns: Floats, centred: bool) -> tuple[Floats, Floats]:
 
 
 def feature_count(columns: int, settings: Settings) -> int:
+    """Categories make fewer."""
     degree = settings.degree
     return comb(columns + degree, degree) - 1 if settings.interactions else columns * degree
 
 
-def _terms(columns: int, settings: Settings) -> list[Term]:
-    """Column by column; with cross terms, degree by degree."""
-    powers = range(1, settings.degree + 1)
+def _terms(data: Dataset, settings: Settings) -> Iterator[Term]:
+    """Column by column; with cross terms, degree by degree.
+
+    A category's 0/1 column is its own square, and two that are never 1 together have no product.
+    """
+    columns, powers = len(data.x_names), range(1, settings.degree + 1)
+    flags = set(data.indicator_columns)
     if not settings.interactions:
-        return [((column, power),) for column in range(columns) for power in powers]
-    picks = (p for power in powers for p in combinations_with_replacement(range(columns), power))
-    return [tuple(Counter(pick).items()) for pick in picks]
+        yield from (((c, p),) for c in range(columns) for p in powers if p == 1 or c not in flags)
+        return
+
+    def is_new(pick: tuple[int, ...], column: int) -> bool:
+        others = [c for c in pick if c in flags]
+        if column not in flags or not others:
+            return True
+        return column not in others and bool(data.x[:, [*others, column]].all(axis=1).any())
+
+    picks: list[tuple[int, ...]] = [()]
+    for _ in powers:
+        lower, picks = picks, []
+        for pick in lower:
+            for column in filter(partial(is_new, pick), range(max(pick, default=0), columns)):
+                picks.append((*pick, column))
+                yield tuple(Counter(picks[-1]).items())
 
 
 def written(term: Term, names: Sequence[str]) -> str:
@@ -55,16 +75,17 @@ def written(term: Term, names: Sequence[str]) -> str:
 class Features:
     """The columns' powers up to the degree; standardised if asked."""
 
-    def __init__(self, training_x: Floats, settings: Settings) -> None:
+    def __init__(self, data: Dataset, training_x: Floats, settings: Settings) -> None:
         columns, degree = training_x.shape[1], settings.degree
         self.degree, self._standardise = degree, settings.scale == "standard"
-        self.count = feature_count(columns, settings)
+        self.terms = list(islice(_terms(data, settings), MAX_FEATURES + 1))
+        self.count = len(self.terms)
         if self.count > MAX_FEATURES:
+            amount = "too many" if data.categories else f"{feature_count(columns, settings):,}"
             raise InputError(
-                f"That makes {self.count:,} features and the limit is {MAX_FEATURES}: "
+                f"That makes {amount} features and the limit is {MAX_FEATURES}: "
                 "choose fewer x columns or a lower degree."
             )
-        self.terms = _terms(columns, settings)
         self._x_scaling: tuple[Floats, Floats] = np.zeros(columns), np.ones(columns)
         self._power_scaling: tuple[Floats, Floats] = np.zeros(self.count), np.ones(self.count)
         if self._standardise:

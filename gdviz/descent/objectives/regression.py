@@ -81,7 +81,7 @@ class Regression:
         self.classes = _classes(dataset) if self.loss.classifies else None
         self.y = (dataset.y == self.classes[1]).astype(float) if self.classes else dataset.y
         kept = self.training if settings.validation else slice(None)
-        self.features = Features(x := dataset.x[kept], settings)
+        self.features = Features(dataset, x := dataset.x[kept], settings)
         self.rows, self.size = len(x), self.features.count + 1
         self.free = tuple(range(not self.intercept, self.size))
         self.table = self._table(x, self.y[kept])
@@ -211,4 +211,6 @@ class Regression:
 
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
-        return tuple(written(term, self.dataset.x_names) for term in self.features.terms)
+        names, flags = self.dataset.x_names, self.dataset.indicator_columns
+        factors = [f"({name})" if c in flags else name for c, name in enumerate(names)]
+        return tuple(written(term, factors if term[1:] else names) for term in self.features.terms)
