@@ -36,16 +36,18 @@ def command_line(run: Run, request: Request) -> str | None:
     elif not model:
         words[-1:] = ["--surface", str(run.objective.source)]
     elif request.path:
-        words += [word for name in model.dataset.x_names for word in ("--x", name)]
+        named = [word for name in model.dataset.terms for word in ("--x", name)]
+        words += ["--all-x"] if request.all_x else named
         words += ["--y", model.dataset.y_name]
     elif not isinstance(request.data, str):
         return None
     else:
         words += [word for name in request.x for word in ("--x", name)]
-        words += ["--y", request.y] if request.y else []
+        words += ["--all-x"] * request.all_x + (["--y", request.y] if request.y else [])
+    words += [word for pair in request.rename.items() for word in ("--rename", "=".join(pair))]
     for name, value in (vars(request.options) | _settings_that_matter(run, request)).items():
         if isinstance(value, bool):
             words += [flag(name)] * (value != getattr(Settings, name))
         elif value is not None:
-            words += [flag(name), typed(value)]
+            words += [flag(name), ",".join(value) if name == "literal" else typed(value)]
     return shlex.join(words)

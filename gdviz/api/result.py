@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gdviz.api.notes import notes
 from gdviz.api.repeating import command_line
 from gdviz.common.checks import whole
+from gdviz.common.errors import InputError
 from gdviz.common.text import count, exact, number, vector
 from gdviz.common.types import Floats
 from gdviz.descent.objectives.regression import Regression
@@ -18,10 +21,12 @@ from gdviz.descent.running.trace import columns, require_room
 from gdviz.descent.settings import MAX_STEPS, Settings
 from gdviz.descent.stability import alpha_limit, limit_name
 from gdviz.descent.suggest import invites_logistic
+from gdviz.explaining.coefficients import Coefficients, coefficients
 from gdviz.explaining.equation import blur, equation, is_centred
 from gdviz.explaining.verdicts.diagnosing import diagnose
 from gdviz.explaining.verdicts.verdict import Verdict, verdict
 from gdviz.scenes.opening import Opened
+from gdviz.scenes.predicting import predict, regression_of
 
 if TYPE_CHECKING:
     import pandas
@@ -47,6 +52,8 @@ class Result:
     condition: float | None = None
     x: list[str] = field(default_factory=list)
     y: str | None = None
+    names: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     equation: str | None = None
     rows: int = 0
     dropped: int = 0
@@ -62,6 +69,7 @@ class Result:
         objective, head, settings = run.objective, run.head, run.settings
         costs = run.cost_function_at(head.step)
         facts = _regression_facts(run, objective.regression) if objective.regression else {}
+        facts["notes"] = notes(opened)
         if lowest := [point for point in costs.minima if costs.lower_minimum(point) is None]:
             # Of equally low minima, the nearest.
             optimum = min(lowest, key=lambda point: float(np.abs(point - head.theta).max()))
@@ -116,6 +124,34 @@ class Result:
         blocks = run.every(stride) if stride else kept
         return pandas.concat([pandas.DataFrame(columns(run, b)) for b in blocks], ignore_index=True)
 
+    @property
+    def coefficients(self) -> "pandas.DataFrame":
+        """By name, now and at the optimum, in the data's units."""
+        import pandas
+
+        table = self._answer()
+        best = np.nan if table.optimum is None else table.optimum
+        index = pandas.Index(table.names, name="term")
+        return pandas.DataFrame({"now": table.now, "optimum": best}, index)
+
+    def coefficients_text(self) -> str:
+        """With the scores, and tabs between the cells, to paste into a spreadsheet."""
+        return self._answer().as_text()
+
+    def _answer(self) -> Coefficients:
+        if not (table := coefficients(self.run, self.run.head)):
+            raise InputError("A surface has no columns, and so no coefficients.")
+        return table
+
+    def predict(self, rows: Any, y_units: bool = False) -> NDArray:
+        """h for each row of a DataFrame, an array or a file, and NaN where it has a gap.
+
+        With `y_units`, a fitted log is undone, and a chance becomes the likelier class.
+        """
+        model, options = regression_of(self.run), self.opened.request.options
+        predictions = predict(model, self.run.head.theta, rows, options)
+        return list(predictions.answers.values())[-1] if y_units else predictions.h
+
     def to_dict(self) -> dict[str, Any]:
         names = [*(each.name for each in fields(self)[2:]), "verdict", "diagnosis", "remedy"]
         facts = {name: getattr(self, name) for name in names}
@@ -124,6 +160,8 @@ class Result:
     def __repr__(self) -> str:
         lines = [f"{label:<10}{text}" for label, text in self._summary() if text]
         again = ["", "To repeat this run:", f"  {self.command}"] if self.command else []
+        if table := coefficients(self.run, self.run.head):
+            lines += ["", *_aligned(table)]
         return "\n".join([*lines, "", self.verdict, *again])
 
     def _summary(self) -> list[tuple[str, str]]:
@@ -149,7 +187,7 @@ class Result:
         if held := self.validation:
             held_out = f"{count(held['rows'], 'row')}: {_quality(held)}"
         data = f"{model.name}, {count(self.rows, 'row')}"
-        data += f" ({self.dropped:,} more dropped for gaps)" if self.dropped else ""
+        data += f" ({self.dropped:,} more dropped)" if self.dropped else ""
         best = model.cost_function(settings.lam).optimum
         error = max(blur(model, theta) for theta in (self.run.head.theta, best))
         rounding = f"raw x blurs an RMSE by up to {number(error, 2)}, which standardising avoids"
@@ -157,6 +195,7 @@ class Result:
         hidden = is_centred(model) and not model.scaled  # The θ being descended is always shown.
         return [
             ("Data", data),
+            *(("Note", note) for note in self.notes),
             ("Descent", method),
             ("Fit", str(self.equation)),
             ("Best fit", "" if self.optimum is None else equation(model, best)),
@@ -168,6 +207,18 @@ class Result:
             ("Classes", offer if invites_logistic(model, self.opened.given) else ""),
             *ending,
         ]
+
+
+def _aligned(table: Coefficients) -> list[str]:
+    """The names come last, where those of any length or script leave the numbers in line."""
+    rows = [
+        (*("" if v is None else number(v, 9) for v in (now, best)), name)
+        for name, now, best in table.rows()
+    ]
+    return [
+        f"{now:>16}{best:>18}  {name}".rstrip()
+        for now, best, name in [("now", "optimum", ""), *rows]
+    ]
 
 
 def _quality(scores: dict[str, Any]) -> str:
@@ -184,7 +235,8 @@ def _regression_facts(run: Run, model: Regression) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "alpha_limit": alpha_limit(bowl, run.settings),
         "condition": bowl.condition,
-        "x": list(data.x_names),
+        "x": list(data.terms),
+        "names": ["intercept", *model.feature_names],
         "y": data.y_name,
         "equation": equation(model, theta),
         "rows": data.rows,

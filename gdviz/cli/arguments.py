@@ -11,8 +11,10 @@ from gdviz.scenes.parts import FIGURES
 Flags = dict[str, tuple[str | None, str]]  # A flag's placeholder, or None for a switch; its help.
 
 _COLUMNS: Flags = {
-    "--x": ("COL", "a column's name, or its position from 1; repeat it for several"),
-    "--y": ("COL", "the column to predict"),
+    "--x": ("COL", "a column's name, its position from 1, or log(NAME); repeat it for several"),
+    "--all-x": (None, "every column that can be an x, but ids and constants"),
+    "--y": ("COL", "the column to predict, or log(NAME)"),
+    "--rename": ("OLD=NEW", "call a column something else; repeat it for several"),
     "--surface": ("NAME|FORMULA", "descend a landscape, or a formula in x and y, with no FILE"),
 }
 _SETTINGS: Flags = {
@@ -44,6 +46,8 @@ _COMMANDS: dict[str, tuple[str, Flags]] = {
         | {
             "--trace": ("OUT.csv", "write the history, up to about 1 GB"),
             "--stride": ("N", "write every Nth step of it (1)"),
+            "--predict": ("NEW.csv", "predict y for the rows of this file"),
+            "--out": ("OUT.csv", "where those rows go, with their predictions"),
         },
     ),
     "explain": (
@@ -104,9 +108,19 @@ def _parser(command: str) -> _Parser:
             elif value is None:
                 group.add_argument(word, action="store_true", help=about)
             else:
-                action, keyword = "append" if word == "--x" else "store", _KEYWORDS.get(word)
+                action, keyword = (
+                    "append" if word in ("--x", "--rename") else "store",
+                    _KEYWORDS.get(word),
+                )
                 group.add_argument(word, action=action, dest=keyword, metavar=value, help=about)
     return parser
+
+
+def _old_and_new(pair: str) -> tuple[str, str]:
+    old, sign, new = pair.rpartition("=")
+    if not sign:
+        raise InputError(f'--rename takes OLD=NEW, such as "1=age", not {pair!r}.')
+    return old, new
 
 
 def parse(argv: list[str]) -> tuple[str, dict[str, Any]]:
@@ -121,6 +135,8 @@ def parse(argv: list[str]) -> tuple[str, dict[str, Any]]:
         else:
             joined.append(word)
     parsed = vars(_parser(command).parse_intermixed_args(joined))
+    if parsed["rename"]:
+        parsed["rename"] = dict(map(_old_and_new, parsed["rename"]))
     own = {"data", *(word[2:] for word in _COMMANDS[command][1])}
     # A setting of None is not the same as one left out: it overrides an example's own.
     return command, {name: v for name, v in parsed.items() if v is not None or name in own}

@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 from json import dumps
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,14 @@ from gdviz.cli import BAD_INPUT, INTERRUPTED
 from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
 from gdviz.common.files import require_writable
-from gdviz.common.text import number
+from gdviz.common.text import count, number
+from gdviz.data.column import listed
 from gdviz.descent.running.run import Run
 from gdviz.descent.running.trace import require_room, trial_end, write_trace
 from gdviz.descent.running.update import Update
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.explaining.working import as_latex, as_text
+from gdviz.scenes import predicting
 from gdviz.scenes.opening import Opened, Request, open_request
 
 FAILED = 1
@@ -89,12 +92,28 @@ def window(**named: Any) -> int:
     return 0
 
 
-def fit(json: bool, trace: str | None, stride: str | None, **named: Any) -> int:
+def fit(
+    json: bool,
+    trace: str | None,
+    stride: str | None,
+    predict: str | None,
+    out: str | None,
+    **named: Any,
+) -> int:
     request, every = _request(named), whole("The stride", 1, MAX_STEPS)(stride or 1)
-    if trace:
-        require_writable(trace, request.path)
+    if bool(predict) != bool(out):
+        raise InputError("--predict NEW.csv and --out OUT.csv go together.")
+    new = Path(predict).expanduser() if predict else None
+    for output, source in product(filter(None, (trace, out)), (request.path, new)):
+        require_writable(output, source)
+    if trace and out and Path(trace).resolve() == Path(out).resolve():
+        raise InputError("--trace and --out name the same file: choose another name for one.")
     opened = _opened(request)
     run = opened.scene.run
+    # Before the run, so that a fault in the new rows is found at once.
+    pending = new and predicting.predict(
+        predicting.regression_of(run), run.head.theta, new, request.options
+    )
     run, interrupted = _carried_on(run, trial_end(run, every) if trace else None)
     if not (interrupted or run.stop):
         require_room(run, run.settings.steps, every)
@@ -103,6 +122,13 @@ def fit(json: bool, trace: str | None, stride: str | None, **named: Any) -> int:
         with _ProgressLine() as line:
             write_trace(run, trace, every, line)
     result = Result.of(run, opened)
+    if pending and out:
+        told = [f"{out} is not written, as the run did not end in a fit."]
+        if not interrupted and run.stop != "diverged":
+            (predictions := replace(pending, theta=run.head.theta)).write(out)
+            titles, rows = listed(list(predictions.answers)), count(len(predictions.h), "row")
+            told = [f"{out} has {rows} of {predict}, with {titles}.", *predictions.cautions]
+        result = replace(result, notes=result.notes + told)
     if json:
         _print_json(result.to_dict())
     else:

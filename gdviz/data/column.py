@@ -42,11 +42,19 @@ class Column:
     def but(self, **changes: Any) -> "Column":
         return Column(**{each.name: getattr(self, each.name) for each in fields(Column)} | changes)
 
-    @np.errstate(all="ignore")
-    def logarithm(self) -> "Column":
-        """With a gap wherever it is undefined."""
-        values = np.where(self.values > 0, np.log(self.values), np.nan)
+    def logged(self) -> "Column":
+        values = logarithm(self.values)
         return self.but(name=f"log({self.name})", values=values, labels=(), log_of=self.name)
+
+
+@np.errstate(all="ignore")
+def logarithm(values: Floats) -> Floats:
+    """With a gap wherever it is undefined."""
+    return np.where(values > 0, np.log(values), np.nan)
+
+
+def folded(name: str) -> str:
+    return " ".join(name.split()).casefold()
 
 
 def shown(cell: str | float) -> str:

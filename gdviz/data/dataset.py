@@ -1,5 +1,6 @@
 """The numbers that a regression is fitted to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -18,6 +19,12 @@ def indicator_names(term: str, labels: tuple[str, ...]) -> tuple[str, ...]:
 def indicators(places: Floats, categories: int) -> Floats:
     """A 0/1 column for each category but the first."""
     return (places[:, None] == np.arange(1, categories)).astype(float)
+
+
+def file_names_after(file_names: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
+    untouched = {name: old for name, old in file_names.items() if name not in new}
+    renamed = {name: file_names.get(old, old) for old, name in new.items()}
+    return {name: old for name, old in (untouched | renamed).items() if name != old}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +104,27 @@ class Dataset:
     def date_origin(self) -> float | None:
         """That of the first x."""
         return self.date_origins.get(self.x_names[0])
+
+    def renamed(self, new: Mapping[str, str]) -> "Dataset":
+        """From the old names of columns to their new ones, which are taken to be distinct."""
+
+        def term(old: str) -> str:
+            column = self.logs.get(old)
+            return f"log({new.get(column, column)})" if column else new.get(old, old)
+
+        groups = (
+            indicator_names(term(t), self.categories.get(t, ())) or [term(t)] for t in self.terms
+        )
+        return replace(
+            self,
+            x_names=tuple(name for group in groups for name in group),
+            y_name=term(self.y_name),
+            date_origins={term(t): origin for t, origin in self.date_origins.items()},
+            categories={term(t): labels for t, labels in self.categories.items()},
+            logs={term(t): new.get(column, column) for t, column in self.logs.items()},
+            styles={term(t): style for t, style in self.styles.items()},
+            file_names=file_names_after(self.file_names, new),
+        )
 
     def _placed(self, x: float | tuple[float, ...]) -> Floats:
         """A point is in one category, and never between two."""

@@ -15,11 +15,12 @@ from gdviz.data.column import (
     Column,
     Kind,
     counts_rows,
+    folded,
     listed,
     quoted,
     shown,
 )
-from gdviz.data.dataset import Dataset, indicator_names, indicators
+from gdviz.data.dataset import Dataset, file_names_after, indicator_names, indicators
 from gdviz.data.doubt import Doubt, DoubtError
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
@@ -57,27 +58,29 @@ class Table:
     file_names: dict[str, str] = field(default_factory=dict)  # Of each column that was renamed.
 
     @classmethod
+    @np.errstate(over="ignore")
     def from_dataset(cls, dataset: Dataset) -> "Table":
-        terms = [*dataset.terms, dataset.y_name]
-        names, values = unique_names(terms), [*dataset.by_term(), dataset.y]
-        columns = []
-        for name, term, part in zip(names, terms, values, strict=True):
-            origin, labels = dataset.date_origins.get(term), dataset.categories.get(term, ())
+        """With categories as words again, and a logarithm as the column that it was taken of."""
+        terms, columns = [*dataset.terms, dataset.y_name], dict[str, Column]()
+        for term, values in zip(terms, [*dataset.by_term(), dataset.y], strict=True):
+            name, origin = dataset.logs.get(term, term), dataset.date_origins.get(term)
+            labels = dataset.categories.get(term, dataset.labels * (term == dataset.y_name))
             kind: Kind = "text" if labels else "number" if origin is None else "date"
-            column = Column(name, kind, part, date_origin=origin, labels=labels)
-            style = dataset.styles.get(term, {})
-            columns.append(replace(column, style=style, log_of=dataset.logs.get(term)))
+            if name == term or name not in columns:
+                values, style = (
+                    values if name == term else np.exp(values),
+                    dataset.styles.get(term, {}),
+                )
+                columns[name] = Column(
+                    name, kind, values, date_origin=origin, labels=labels, style=style
+                )
         first_rows = (
-            [
-                c.labels[int(value)] if c.labels else shown(value)
-                for value in c.values[:PREVIEW_ROWS]
-            ]
-            for c in columns
+            [c.labels[int(v)] if c.labels else shown(v) for v in c.values[:PREVIEW_ROWS].tolist()]
+            for c in columns.values()
         )
         preview = list(map(list, zip(*first_rows, strict=True)))
-        columns[-1] = replace(columns[-1], labels=dataset.labels)
-        table = cls(dataset.name, tuple(columns), dataset.lines, preview)
-        choice = (tuple(names[:-1]), names[-1])
+        table = cls(dataset.name, tuple(columns.values()), dataset.lines, preview)
+        choice = (dataset.terms, dataset.y_name)
         return replace(table, given_choice=choice, file_names=dataset.file_names)
 
     @property
@@ -97,6 +100,8 @@ class Table:
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
         """From each old name, or position, to the new one."""
+        if not names:
+            return self
         new = {column.name: column.name for column in self.columns}
         for old, name in names.items():
             if not (column := self.column(old)):
@@ -106,14 +111,14 @@ class Table:
             if name != old and (not name or list(new.values()).count(name) > 1):
                 raise InputError(f"Give {quoted(old)} a name that no other column has.")
         columns = (c if new[c.name] == c.name else c.but(name=new[c.name]) for c in self.columns)
-        origins = {name: old for name, old in self.file_names.items() if name not in new}
-        origins |= {name: self.file_names.get(old, old) for old, name in new.items()}
-        choice = self.given_choice
+        choice = self.given_choice and [
+            _term_under(new, term) for term in (*self.given_choice[0], self.given_choice[1])
+        ]
         return replace(
             self,
             columns=tuple(columns),
-            given_choice=choice and (tuple(new[name] for name in choice[0]), new[choice[1]]),
-            file_names={name: old for name, old in origins.items() if name != old},
+            given_choice=(tuple(choice[:-1]), choice[-1]) if choice else None,
+            file_names=file_names_after(self.file_names, new),
         )
 
     def default_choice(
@@ -173,12 +178,12 @@ class Table:
 
     def column(self, wanted: str) -> Column | None:
         """By its name, another that the file gives it, or its position from 1."""
-        key = _folded(wanted)
+        key = folded(wanted)
         matches = [
             *(c for c in self.columns if c.name == wanted.strip()),
-            *(c for c in self.columns if _folded(c.name) == key),
-            *(c for c in self.columns if key == _folded(self.file_names.get(c.name, c.name))),
-            *(c for c in self.columns if key in map(_folded, c.aliases)),
+            *(c for c in self.columns if folded(c.name) == key),
+            *(c for c in self.columns if key == folded(self.file_names.get(c.name, c.name))),
+            *(c for c in self.columns if key in map(folded, c.aliases)),
             *(c for place, c in enumerate(self.columns, 1) if str(place) == key),
         ]
         return matches[0] if matches else None
@@ -235,10 +240,14 @@ class Table:
             return xs + ys, []
         has_header, free = any(c.aliases for c in self.columns), self._besides(xs + ys)
         numbers = liveliest([c for c in free if c.kind != "text"], wanted, has_header)
+        if not (numbers or xs or ys):
+            raise InputError(self._too_few_columns())
         if not ys:
             if not (
                 options := [c for c in free if c in numbers or (c.kind == "text" and c.suits(True))]
             ):
+                raise InputError(self._too_few_columns())
+            if len(self.columns) == 2 and len(self.columns[1].labels) > 2 and not xs:
                 raise InputError(self._too_few_columns())
             target, reason = choose_y(options, self.columns[-1])
             if len(self.columns) == 2 and options[-1].kind != "date":
@@ -268,9 +277,9 @@ class Table:
         column = self.column(wanted := str(wanted))
         if not column and (log := _LOG.fullmatch(wanted)):
             column = self.column(wanted := log[1])
-            if column and (column.kind != "number" or column.log_of):
+            if column and (column.kind != "number"):
                 raise InputError(f"{quoted(column.name)} is not plain numbers, and has no log.")
-            column = column and column.logarithm()
+            column = column and column.logged()
         if column and column.suits(target):
             return column
         if column and target and len(column.labels) > 2:
@@ -282,6 +291,11 @@ class Table:
         if not (choices := self.targets if target else self.usable):
             raise InputError(self._too_few_columns())
         raise InputError(f"{problem}: choose from {listed(choices)}.")
+
+
+def _term_under(names: Mapping[str, str], term: str) -> str:
+    log = term not in names and _LOG.fullmatch(term)
+    return f"log({names[log[1]]})" if log else names[term]
 
 
 def _present(column: Column, codes: Floats) -> tuple[tuple[str, ...], Floats]:
@@ -315,7 +329,3 @@ def unique_names(labels: Iterable[str]) -> list[str]:
             name = f"{wish} ({copy})"
         names[name] = None
     return list(names)
-
-
-def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()

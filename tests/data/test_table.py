@@ -21,7 +21,7 @@ WIDE = "n,one,user_id,Area,town,rooms,price\n1,1,70,5,a,?,9\n2,1,31,8,b,2,4\n3,1
         ((), None, (("Area",), "price")),
         ([" area "], None, (("Area",), "price")),
         (["price"], None, (("price",), "rooms")),
-        ((), "4", (("rooms",), "Area")),
+        ((), "4", (("price",), "Area")),
         (["1", "one"], "rooms", (("n", "one"), "rooms")),
     ],
 )
@@ -43,10 +43,11 @@ def test_only_gaps_in_chosen_columns_drop_a_row(read):
     assert (dataset.dropped, dataset.lines.tolist()) == (1, [3, 4])
 
 
-@pytest.mark.parametrize(("name", "cause"), [("age", "no column"), ("town", "not numeric")])
+@pytest.mark.parametrize(("name", "cause"), [("age", "no column"), ("town", "over 30 values")])
 def test_a_bad_choice_lists_good_ones(read, name, cause):
+    more = "".join(f"4,1,9,6,town {n},3,7\n" for n in range(30))
     with pytest.raises(InputError, match=f'{cause}.*"Area"'):
-        read(WIDE).select([name])
+        read(WIDE + more).select([name])
 
 
 def test_a_dataset_comes_back_from_its_table(read):
@@ -61,7 +62,7 @@ def test_frame():
         index=pd.date_range("2020-01-01", periods=3),
     )
     table = table_from_frame(frame)
-    assert table.usable == ("date", "n", "cost")
+    assert table.numeric == ("date", "n", "cost")
     assert table.select().x.tolist() == [[0], [1], [2]]
     assert table.select(["n"]).y.tolist() == [1.5, 3]
 
@@ -81,7 +82,7 @@ def test_arrays(X, names):
     assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([1, 3], [4, 6])
 
 
-@pytest.mark.parametrize("X", [[1, 2], [], 5, None, np.ones((3, 2, 2)), list("abc"), [1j, 2j, 3j]])
+@pytest.mark.parametrize("X", [[1, 2], [], 5, None, np.ones((3, 2, 2)), list("aaa"), [1j, 2j, 3j]])
 def test_bad_arrays(X):
     with pytest.raises(InputError):
         table_from_arrays(X, [1, 2, 3]).select()

@@ -36,7 +36,7 @@ def test_the_first_sheet_with_data_is_read(path):
 
 @pytest.mark.parametrize("sheet", ["years", "3"])
 def test_a_chosen_sheet(path, sheet):
-    assert read_table(path, ReadOptions(sheet=sheet)).usable == ("1990", "1991")
+    assert read_table(path, ReadOptions(sheet=sheet)).numeric == ("1990", "1991")
 
 
 def test_an_unknown_sheet(path):
