@@ -76,10 +76,13 @@ class Predictions:
         rows, answers = self.rows, self.answers
         titles = rows.titles or unique_names([""] * len(rows.columns))
         added = unique_names([*titles, *answers])[len(titles) :]
-        columns = map(_written, [*rows.columns, *answers.values()])
-        with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        header = list(map(as_text, [*titles, *added]))
+        columns = list(map(_written, [*rows.columns, *answers.values()]))
+        # Excel needs the mark to read anything but ASCII.
+        encoding = "ascii" if all("".join(c).isascii() for c in [header, *columns]) else "utf-8-sig"
+        with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(map(as_text, [*titles, *added]))
+            writer.writerow(header)
             writer.writerows(zip(*columns, strict=True))
 
 

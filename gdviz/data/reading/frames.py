@@ -77,6 +77,8 @@ def _is_boolean(series: pd.Series) -> bool:
 
 def _cells(series: pd.Series) -> NDArray:
     series = series.infer_objects()
+    if series.dtype.kind == "c":  # Neither real numbers nor categories.
+        return np.full(len(series), np.nan)
     if series.dtype.kind in "biuf":
         return series.to_numpy(np.float64, copy=True, na_value=np.nan)
     pairs = zip(series.tolist(), series.isna().tolist(), strict=True)

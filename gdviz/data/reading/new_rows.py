@@ -127,5 +127,8 @@ def _read_like(like: Column, cells: NDArray) -> Floats:
 def _from_file(path: Path, data: Dataset, options: ReadOptions) -> NewRows:
     frame = pd.read_csv(path, dtype=object, keep_default_na=False)
     return NewRows(
-        path.name, list(map(str, frame)), [frame[c].to_numpy() for c in frame], np.arange(len(frame)) + 2
+        path.name,
+        list(map(str, frame)),
+        [frame[c].to_numpy() for c in frame],
+        np.arange(len(frame)) + 2,
     )
