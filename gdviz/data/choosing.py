@@ -24,9 +24,12 @@ _OUTCOMES = (
 _CODE = re.compile(
     r"\b(zip|zipcode|post ?code|postal|pin ?code|plz|postleitzahl|cep|fips|(tele)?phone|isbn|sku"
     r"|code|codigo|индекс)\b|邮编|邮政编码|郵便番号|우편번호"
+    r"|^(subject|participant|patient|respondent|family)$"
+    r"|^(order|account|invoice|customer|serial|ticket|employee|student|roll) (no|nr|num|number)$"
 )
-_WHEN_OR_WHERE = re.compile(
-    r"(year|yr|month|week|day|hour|jahr|annee|ano|год|年|年份|lat|latitude|lon|long|lng|longitude)"
+_CIRCUMSTANCE = re.compile(
+    r"year|yr|month|week|day|hour|jahr|annee|ano|год|年|年份|lat|latitude|lon|long|lng|longitude"
+    r"|sex|gender"
 )
 
 
@@ -57,6 +60,12 @@ def why_dull(column: Column, has_header: bool) -> str:
     return "an id" * bool(ID_NAME.fullmatch(column.name) or counts_rows(known))
 
 
+def is_label(column: Column, has_header: bool) -> bool:
+    """Unlike a count such as "day", which runs 1, 2, 3 and still makes an x."""
+    reason = why_dull(column, has_header)
+    return bool(ID_NAME.fullmatch(column.name) if reason == "an id" else reason)
+
+
 def liveliest(columns: Sequence[Column], wanted: int, has_header: bool) -> list[Column]:
     """With ids, and then constants, let in only to make up the number."""
     ranks = [{"": 0, "constant": 2}.get(why_dull(c, has_header), 1) for c in columns]
@@ -69,16 +78,24 @@ def _has_two_values(column: Column) -> bool:
     return len(judged) > 4 and len(np.unique(judged[~np.isnan(judged)])) == 2
 
 
-def _claim(column: Column, last: Column) -> tuple[float, str]:
+def _is_axis(column: Column, among: Sequence[Column]) -> bool:
+    """Beside a z, x and y are only a place or a size."""
+    return {column.name.lower(), "x", "y", "z"} <= {"x", "y", "z"} & {c.name.lower() for c in among}
+
+
+def _claim(column: Column, columns: Sequence[Column]) -> tuple[float, str]:
     """How surely it is the one to predict, and why."""
     words = _words(re.sub(r"[(\[（].*", "", column.name) or column.name)
+    is_circumstance = column.kind == "date" or _CIRCUMSTANCE.fullmatch(" ".join(words))
     claims = [(0.0, "it is the last column of measurements")]
-    if column.kind == "text" or column.kind == "date" or _WHEN_OR_WHERE.fullmatch(" ".join(words)):
+    if is_circumstance or column.kind == "text":
         claims = [(-2.0 if column.kind == "text" else -1.0, "it is the last that can be")]
-    if column is last and (column.kind == "text" or _has_two_values(column)):
+    if is_circumstance or (words == ["y"] and _is_axis(column, columns)):
+        return claims[0]
+    if column is columns[-1] and (column.kind == "text" or _has_two_values(column)):
         claims.append((3.5, "it is the last column, and has two classes"))
     for tier, outcomes in enumerate(map(str.split, _OUTCOMES)):
-        if column.kind == "date" or (column.kind == "text" and tier > 1):
+        if column.kind == "text" and tier > 1:
             break
         # Chinese, Japanese and Korean names have no spaces to show where a word starts.
         within = any(o in words or (o > "\u3000" and o in column.name) for o in outcomes if o[1:])
@@ -89,9 +106,9 @@ def _claim(column: Column, last: Column) -> tuple[float, str]:
     return max(claims)
 
 
-def choose_y(candidates: Sequence[Column], last: Column) -> tuple[Column, str]:
-    chosen = max(reversed(candidates), key=lambda column: _claim(column, last)[0])
-    return chosen, f"y is {quoted(chosen.name)} because {_claim(chosen, last)[1]}"
+def choose_y(candidates: Sequence[Column], columns: Sequence[Column]) -> tuple[Column, str]:
+    chosen = max(reversed(candidates), key=lambda column: _claim(column, columns)[0])
+    return chosen, f"y is {quoted(chosen.name)} because {_claim(chosen, columns)[1]}"
 
 
 @np.errstate(all="ignore")
@@ -101,20 +118,24 @@ def _explained(x: Column, y: Column) -> tuple[float, float]:
     both = pair[:, ~np.isnan(pair).any(axis=0)]
     if both.shape[1] < 3:
         return 0, 0
+    if x.kind == "text":
+        places = both[0].astype(int)
+        both[0] = (np.bincount(places, both[1]) / np.bincount(places))[places]
     return float(np.nan_to_num(np.corrcoef(both)[0, 1] ** 2)), both.size / pair.size
 
 
 def choose_x(candidates: Sequence[Column], y: Column) -> tuple[Column, str]:
-    if named := [column for column in candidates if column.name.lower() == "x"]:
+    named = [column for column in candidates if column.name.lower() == "x"]
+    if named and (y.name.lower() == "y" or not _is_axis(named[0], candidates)):
         return named[0], f"x is {quoted(named[0].name)} because of its name"
-    if len(candidates) == 1 or candidates[0].kind == "text":
-        return candidates[0], f"x is {quoted(candidates[0].name)}, the first that is left"
+    if len(candidates) == 1:
+        return candidates[0], f"x is {quoted(candidates[0].name)}, the only one that is left"
     fits = {column: _explained(column, y) for column in candidates}
     has_rival = any(0.2 < r2 <= 0.99 for r2, _ in fits.values())
 
     def is_copy(column: Column) -> bool:
         ours, theirs, r2 = set(_words(column.name)), set(_words(y.name)), fits[column][0]
-        if r2 > 0.5 and (theirs <= ours or ours <= theirs):
+        if r2 > 0.8 and (theirs <= ours or ours <= theirs):
             return True
         steps = np.diff(column.values[:100])  # What an experiment sets goes up in even steps.
         was_set = column.kind == "date" or np.allclose(steps, steps[:1])

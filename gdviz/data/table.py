@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.common.errors import InputError
 from gdviz.common.types import Floats, Ints
-from gdviz.data.choosing import choose_x, choose_y, every_x, liveliest, why_dull
+from gdviz.data.choosing import choose_x, choose_y, every_x, is_label, liveliest, why_dull
 from gdviz.data.column import (
     ID_NAME,
     MAX_CATEGORIES,
@@ -249,14 +249,15 @@ class Table:
                 raise InputError(self._too_few_columns())
             if len(self.columns) == 2 and len(self.columns[1].labels) > 2 and not xs:
                 raise InputError(self._too_few_columns())
-            target, reason = choose_y(options, self.columns[-1])
+            target, reason = choose_y(options, self.columns)
             if len(self.columns) == 2 and options[-1].kind != "date":
                 target = options[-1]
             ys, reasons = [target], [reason]
         if not xs:
-            options = [c for c in numbers if c not in ys] or [
-                c for c in free if c not in ys and c.suits(False) and not why_dull(c, has_header)
-            ]
+            options = [c for c in numbers if c not in ys]
+            if all(is_label(c, has_header) for c in options):
+                words = (c for c in free if c.kind == "text" and c not in ys and c.suits(False))
+                options = [c for c in words if not why_dull(c, has_header)] or options
             if not options:
                 raise InputError(self._too_few_columns())
             column, reason = choose_x(liveliest(options, 1, has_header), ys[0])

@@ -148,7 +148,9 @@ def _read_source(saved: Json) -> Dataset | Landscape:
     if data.labels and not (len(data.labels) == 2 and np.isin(y, (0, 1)).all()):
         raise ValueError("its labels do not match y")
     if not data.categories.keys() <= set(data.terms) or not all(
-        np.isin(data.x[:, part], (0, 1)).all() and data.x[:, part].sum(axis=1).max() <= 1
+        data.categories[term][1:]
+        and np.isin(data.x[:, part], (0, 1)).all()
+        and data.x[:, part].sum(axis=1).max() <= 1
         for term, part in data.spans
         if term in data.categories
     ):

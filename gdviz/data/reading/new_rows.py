@@ -68,20 +68,25 @@ class NewRows:
         names = unique_names(self.titles or [""] * len(self.columns))
         loosely = {folded(name): at for at, name in reversed(list(enumerate(names)))}
         known = loosely | {name: at for at, name in enumerate(names)}
-        # All as the fitted file had them or else as they are now, since two may have been swapped.
-        for spelling in (data.file_names, {}):
+        in_order = not self.titles and len(self.columns) == len(data.inputs)
+        # All as the fitted file had them, or else as they are now: two may have been swapped.
+        absent = {name: old for name, old in data.file_names.items() if folded(name) not in loosely}
+        for spelling in (data.file_names, absent):
             wanted = {name: spelling.get(name, name) for name in data.inputs}
             found = {n: known.get(w, loosely.get(folded(w), -1)) for n, w in wanted.items()}
-            if -1 not in found.values():
+            found = {
+                n: at for n, at in found.items() if [*found.values()].count(at) == 1 and at >= 0
+            }
+            if len(found) == len(wanted) and not (in_order and self.lines is None):
                 return found
-        if not self.titles and len(self.columns) == len(data.inputs):
+        if in_order:
             return {name: at for at, name in enumerate(data.inputs)}
         if not self.titles:
             raise InputError(
                 f"{self.name} has no names, so it needs one column for each of "
                 f"{listed(data.inputs)}, and it has {len(self.columns)}."
             )
-        missing = [name for name, at in found.items() if at < 0]
+        missing = [name for name in data.inputs if name not in found]
         raise InputError(
             f"{self.name} has no column {listed(missing)}, which the fit needs: "
             f"it has {listed(names)}."
