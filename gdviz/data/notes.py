@@ -11,6 +11,8 @@ RULES = {
     "units": "Read the column as text",
     "dates": "Read them as numbers",
     "century": "Read the years as 1969 to 2068",
+    "midnight": "Read them as times of one day",
+    "spellings": "Keep them apart",
     "merged": "Leave those cells empty",
 }
 

@@ -62,9 +62,9 @@ def columns_of_file(path: Path) -> list[Columns]:
 
 def columns_of_values(values: Any) -> Columns:
     if hasattr(values, "columns"):
-        from gdviz.data.reading.frames import table_from_frame
+        from gdviz.data.reading.frames import AS_GIVEN, table_from_frame
 
-        return _of_table(table_from_frame(values))
+        return _of_table(table_from_frame(values, AS_GIVEN))
     try:
         array = np.array(values, dtype=float)
         return [("", column) for column in array.reshape(len(array) if array.ndim > 1 else 1, -1).T]

@@ -1,38 +1,59 @@
-"""Turns a column of cells into numbers or dates, or finds that it is in doubt."""
+"""Turns a column of cells into numbers, or finds that it is in doubt."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.common.types import Ints, Progress
+from gdviz.common.types import Floats, Progress, no_progress
+from gdviz.data.column import Column, Kind, listed, quoted, shown
 from gdviz.data.doubt import Doubt
+from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
-from gdviz.data.reading.cells import cell_kind, column_kind, is_empty
-from gdviz.data.reading.dates import to_date
-from gdviz.data.reading.grid import CELLS_PER_REPORT
-from gdviz.data.reading.numbers import Cell, may_be_grouped, proven_marks, reads_two_ways, to_number
-from gdviz.data.table import MAX_CATEGORIES, Column, Kind, quoted, shown
+from gdviz.data.reading.cells import cell_kind, column_kind
+from gdviz.data.reading.dates import compact_dates, read_dates
+from gdviz.data.reading.numbers import (
+    Affix,
+    Cell,
+    is_symbol,
+    may_be_grouped,
+    parse,
+    parse_all,
+    proven_marks,
+    reads_two_ways,
+)
+from gdviz.data.reading.stored import Cells, spread
 
-_CELLS_JUDGED = 300
-_SECONDS_PER_DAY = 86_400
+_CODE = re.compile(r"-?(99+[78]?(\.9+)?|8888+|7777+)|-(9(\.99+)?|888|777|32768)")
+_COMPACT = re.compile(r"^\s*(\d{4})(\d\d)(\d\d)?(\d*)\s*$")
+_FLAG_LETTERS = frozenset("abceprEPR")
+_MULTIPLE = re.compile(r"(.* )?(k|m|b|mn|bn|thousand|million|billion|万|亿)", re.IGNORECASE)
 
 
-def kind_of(cells: NDArray) -> Kind:
-    if cells.dtype != object:
-        return "number" if np.isfinite(cells[0]) or np.isfinite(cells).any() else "text"
-    judged = _spread(cells)
-    if sum(map(is_empty, judged)) > len(judged) // 2:
-        judged = _spread(cells[cells != ""])
-    return column_kind(judged)
+def kind_of(sample: Sequence[Cell], options: ReadOptions) -> Kind:
+    """Cells with words are numbers if most have the same word, unlike addresses or 3A and 3B."""
+    if (kind := column_kind(sample)) != "text":
+        return kind
+    texts = [shown(cell) for cell in sample if cell_kind(cell) != "gap"]
+    readings = [parse(text, "," if np.isnan(parse(text, ".")[0]) else ".") for text in texts]
+    units = Counter(_unit_key(affix.unit) for value, affix in readings if value == value)
+    unit, count = max(units.items(), key=lambda item: item[1], default=("", 0))
+    distinct = len(set(texts))
+    categories = distinct < 2 or (len(units) > 1 and distinct <= min(len(texts) / 2, 8))
+    if categories or not options.allows("units" if unit else "flags"):
+        return "text"
+    return "number" if 3 * count > len(texts) < 2 * units.total() else "text"
 
 
-def with_marks(cells: Iterable[Cell]) -> list[Cell]:
+def with_marks(cells: Iterable[Cell]) -> list[str]:
     """The first cells that have something to say about the decimal mark."""
     marked = (cell for cell in cells if isinstance(cell, str) and ("," in cell or "." in cell))
-    return list(islice(marked, _CELLS_JUDGED))
+    return list(islice(marked, 100))
 
 
 def shared_mark(columns: Iterable[Sequence[Cell]]) -> str | None:
@@ -41,159 +62,180 @@ def shared_mark(columns: Iterable[Sequence[Cell]]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def _labels(cells: Iterable[Cell]) -> tuple[str, ...]:
-    """Beside one other word, "none" or "-" is its opposite and not a gap."""
-    words, opposites = set(), set()
-    for cell in dict.fromkeys(cells):
-        if cell_kind(word := shown(cell).strip()) != "gap":
-            words.add(word)
-        elif word.lower() in ("none", "-"):
-            opposites.add(word)
-        if len(words) > MAX_CATEGORIES:
-            break
-    labels = words | opposites if len(words) == 1 else words
-    return tuple(sorted(labels, key=lambda word: (word.casefold(), word)))
+def read_numbers(
+    cells: Cells, file_mark: str | None, options: ReadOptions, progress: Progress
+) -> Column:
+    values, doubt, notes = cells.numbers, None, list[Note]()
+    style = {"decimal": file_mark} if file_mark else {}
+    if cells.texts:
+        mark, doubt = (
+            (options.decimal, None) if options.decimal else _mark(cells, file_mark, options)
+        )
+        if with_marks(spread(cells.texts)):
+            style["decimal"] = mark
+        by_text, codes, affixes = parse_all(cells.texts, mark, progress)
+        values = cells.by_row(by_text, cells.numbers)
+        if len(affixes) > 1:
+            unit, notes = _settle_affixes(cells, values, cells.by_row(codes, 0), affixes, options)
+            style |= {"unit": unit} if unit else {}
+    assert values is not None
+    column = Column(cells.name, "number", values, doubt, notes=tuple(notes), style=style)
+    return _without_codes(cells, column, options)
 
 
-def read_classes(name: str, cells: NDArray, skipped: list[int]) -> Column:
-    """A column of text, which has values only if it has few categories."""
-    none = np.broadcast_to(np.nan, len(cells))
-    if cells.dtype != object:
-        return Column(name, "text", none)
+def reinterpreted(cells: Cells, column: Column, skipped: list[int], options: ReadOptions) -> Column:
+    """Without the rows that are no data, the rest may prove to be dates such as 20200131."""
     if skipped:
-        cells = cells.copy()
-        cells[skipped] = ""
-    if len(labels := _labels(_spread(cells))) <= MAX_CATEGORIES:
-        labels = _labels(cells.tolist())
-    if not 2 <= len(labels) <= MAX_CATEGORIES:
-        return Column(name, "text", none, labels=labels)
-    numbered = {label: float(place) for place, label in enumerate(labels)}
-    codes = {cell: numbered.get(shown(cell).strip(), np.nan) for cell in set(cells.tolist())}
-    values = np.fromiter(map(codes.__getitem__, cells), float, len(cells))
-    gaps = np.flatnonzero(np.isnan(values)).tolist()
-    unread = {row: shown(cells[row]) for row in gaps if not is_empty(cells[row])}
-    return Column(name, "text", values, unread=unread, labels=labels)
+        column = replace(column, values=column.values.copy())
+        column.values[skipped] = np.nan
+    plain = column.kind == "number" and not column.style.keys() & {"unit", "clock"}
+    if plain and options.allows("dates") and (dates := compact_dates(cells, column.values)):
+        return replace(dates, notes=column.notes + dates.notes)
+    return column
 
 
-@dataclass(frozen=True)
-class ColumnReader:
-    lines: Ints
-    options: ReadOptions
-    file_mark: str | None
+def read_like(
+    name: str, kind: Kind, style: dict[str, str], cells: NDArray, date_origin: float | None
+) -> Column:
+    """Reads more cells of a column of numbers or dates in the way that its own were read."""
+    held = Cells(name, np.arange(1, len(cells) + 1), cells, {})
+    options = ReadOptions(date_order=style.get("date_order"), literal=("midnight",))
+    if kind == "date":
+        texts = [_COMPACT.sub(_respelled, held.text(row)) for row in range(len(cells))]
+        as_text = Cells(name, held.lines, np.array(texts, object), {})
+        column = read_dates(as_text, options, no_progress, style)
+        shift = (column.date_origin or 0) - (date_origin or 0) if column.kind == "date" else np.nan
+        values = column.values + shift / 86_400
+    elif "clock" in style:
+        column = read_dates(held, options, no_progress)
+        values = column.values + (0 if column.kind == "number" else np.nan)
+        values[values < float(style["clock"])] += 24
+    else:
+        column, values = Column(name, kind, np.empty(0)), np.empty(0)
+    if kind != "date":
+        mark = style.get("decimal") or _mark(held, None, options)[0]
+        by_text, codes, affixes = parse_all(held.texts, mark, no_progress)
+        units = {"", _unit_key(style.get("unit", ""))}
+        by_text[np.array([_unit_key(affix.unit) not in units for affix in affixes])[codes]] = np.nan
+        numbers = held.by_row(by_text, held.numbers)
+        values = np.fmin(values, numbers) if len(values) else numbers
+        values[
+            np.isinf(values) | np.isin(values, [*map(float, style.get("codes", "").split())])
+        ] = np.nan
+    return Column(name, kind, values, column.doubt, date_origin, held.unread(values), style=style)
 
-    def read(self, name: str, kind: Kind, cells: NDArray, progress: Progress) -> Column:
-        if cells.dtype != object:
-            column = Column(name, kind, cells)
-        else:
-            column = (self._dates if kind == "date" else self._numbers)(name, cells, progress)
-        finite = np.isfinite(column.values)
-        if finite.all():
-            return column
-        gaps = np.flatnonzero(~finite)
-        texts = zip(gaps.tolist(), cells[gaps].tolist(), strict=True)
-        unread = {row: shown(cell) for row, cell in texts if not is_empty(cell)}
-        return replace(column, values=np.where(finite, column.values, np.nan), unread=unread)
 
-    def _numbers(self, name: str, cells: NDArray, progress: Progress) -> Column:
-        mark, doubt = self.options.decimal, None
-        if not mark:
-            marked = with_marks(cells) + with_marks(_spread(cells))
-            proven = proven_marks(marked)
-            mark = max(proven, key=proven.__getitem__, default=self.file_mark)
-            # One mistyped 2,5 must not turn every 1.234 into thousands.
-            outvoted = mark == "," and proven[","] == 1 and _count_with(".", marked) > 2
-            unproven = not mark and may_be_grouped(
-                marked + _spread(cells), self.options.separator_character
-            )
-            if (outvoted or unproven) and any(map(reads_two_ways, marked)):
-                doubt = self._decimal_doubt(name, cells, next(filter(reads_two_ways, marked)))
-        values = _in_batches(
-            lambda batch: np.array([to_number(cell, mark or ".") for cell in batch.tolist()]),
-            cells,
-            progress,
+def _respelled(compact: re.Match[str]) -> str:
+    year, month, day, time = compact.groups("01")
+    return f"{year}-{month}-{day}" + f"T{time:0<4}" * bool(time)
+
+
+def _mark(cells: Cells, file_mark: str | None, options: ReadOptions) -> tuple[str, Doubt | None]:
+    marked = [*dict.fromkeys(with_marks(cells.texts[:5000]) + with_marks(spread(cells.texts)))]
+    proven = proven_marks(marked)
+    mark = max(proven, key=proven.__getitem__, default=file_mark)
+    # One mistyped 2,5 must not turn every 1.234 into thousands.
+    outvoted = mark == "," and proven[","] == 1 and sum("." in text for text in marked) > 2
+    unproven = not mark and may_be_grouped(
+        marked + spread(cells.texts), options.separator_character
+    )
+    if not (outvoted or unproven) or not (text := next(filter(reads_two_ways, marked), "")):
+        return mark or ".", None
+    row = int(cells.by_row(np.array(cells.texts, object) == text, False).argmax())
+    point, comma = (shown(parse(text, mark)[0]) for mark in ".,")
+    choices = {".": f"decimal point: {point}", ",": f"decimal comma: {comma}"}
+    return mark or ".", Doubt(f"Is {cells.place(row)} {point} or {comma}?", "decimal", choices)
+
+
+def _unit_key(unit: str) -> str:
+    """The same for kg, Kg and kgs, but not for mW and MW, or m and ms."""
+    key = re.sub(r"(?<=\w\w)s$|(?<=\w\w)\.$| ", "", unit.lower()).replace("²", "2")
+    return unit[0] + key[1:] if len(key) < 4 and key.startswith("m") else key
+
+
+def _settle_affixes(
+    cells: Cells, values: Floats, codes: np.ndarray, affixes: list[Affix], options: ReadOptions
+) -> tuple[str, list[Note]]:
+    """The commonest unit is the column's, and values in any other become gaps."""
+    codes = np.where(np.isnan(values), len(affixes), codes)
+    counts = np.bincount(codes, minlength=len(affixes))[: len(affixes)]
+    tally = Counter[str]()
+    for affix, count in zip(affixes, counts, strict=True):
+        tally[_unit_key(affix.unit)] += count
+    names = {_unit_key(affixes[at].unit): affixes[at].unit for at in counts.argsort()}
+    usual = max(tally, key=lambda key: (bool(key), tally[key]))
+    if tally[""] > tally[usual] and not is_symbol(names[usual]):
+        usual = ""
+    unit, notes = names[usual], []
+
+    def tell(chosen: list[bool], said: str, rule: str | None, drop: bool = False) -> None:
+        if counts[chosen].any():
+            rows = np.flatnonzero(np.array([*chosen, False])[codes])
+            if drop:
+                values[rows] = np.nan
+            if not rule or options.allows(rule):
+                example = quoted(cells.text(rows[0]))
+                notes.append(Note(f"{cells.where(rows)}, {said.replace('{}', example)}.", rule))
+
+    if not unit:
+        affixes = [Affix("", True) if a.unit in _FLAG_LETTERS else a for a in affixes]
+    keys = [_unit_key(affix.unit) for affix in affixes]
+    # 950 beside 1.2k is not in thousands.
+    same = {usual} if _MULTIPLE.fullmatch(unit) else {usual, ""}
+    if not is_symbol(unit):
+        tell([key == usual for key in keys], "{} and the like are read without the unit", "units")
+    if unit and "" in same and (unit == "%" or not is_symbol(unit)):
+        tell([not key for key in keys], f"{{}} has no unit, and is taken to be in {unit}", None)
+    rest = f"are in {unit}" if unit else "have no unit"
+    tell(
+        [key not in same for key in keys], f"rows such as {{}} are dropped: most {rest}", None, True
+    )
+    flagged = [affix.flagged and key in same for affix, key in zip(affixes, keys, strict=True)]
+    tell(
+        flagged, "values such as {} are read without the flag", "flags", not options.allows("flags")
+    )
+    return unit, notes
+
+
+@np.errstate(over="ignore")
+def _without_codes(cells: Cells, column: Column, options: ReadOptions) -> Column:
+    """Makes gaps of infinities, and of extremes such as -999 that stand apart from the rest."""
+    rest, extremes = column.values, list[float]()
+    while len(rest):
+        low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+        ends = {end for end in (low, high) if np.isinf(end) or _CODE.fullmatch(shown(end))}
+        if not ends:
+            break
+        extremes += ends
+        rest = rest[(rest != min(ends)) & (rest != max(ends))]
+    if not extremes:
+        return column
+    codes, values = [], column.values
+    some = spread(rest[~np.isnan(rest)])
+    # Where prices end in 9, so may the dearest.
+    if options.allows("codes") and len(some) > 2 and low < high and not _end_in_nine(some):
+        for code in sorted(filter(math.isfinite, extremes), key=abs):
+            repeated, long = np.count_nonzero(values == code) > 1, len(shown(abs(code))) > 2
+            ranges = 0.5 if code < 0 else (1 if long else 2) * (1 if repeated else 2.5)
+            apart = max(low - code, code - high) > ranges * (high - low) * (1 + 2 / len(some))
+            impossible = code < 0 <= low and len(some) > 4 and (repeated or long)
+            if impossible or (apart and (repeated or code != -9)):
+                codes.append(code)
+            else:
+                low, high = min(low, code), max(high, code)
+    coded = np.isin(values, codes)
+    notes = column.notes
+    if codes:
+        said = (
+            f"{cells.where(np.flatnonzero(coded))}, {listed([*map(shown, codes)])} is read as a"
+            f" missing value: the rest run from {shown(low)} to {shown(high)}."
         )
-        return Column(name, "number", values, doubt)
-
-    def _decimal_doubt(self, name: str, cells: NDArray, cell: Cell) -> Doubt:
-        point, comma = (shown(to_number(cell, mark)) for mark in ".,")
-        return Doubt(
-            f"Is {self._place(name, cells, cell)} {point} or {comma}?",
-            "decimal",
-            {".": f"decimal point: {point}", ",": f"decimal comma: {comma}"},
-        )
-
-    def _dates(self, name: str, cells: NDArray, progress: Progress) -> Column:
-        order, doubt = self.options.date_order, None
-        if not order and any(date and date.either_order for date in map(to_date, _spread(cells))):
-            order, doubt = self._find_order(name, cells, progress)
-        moments = _in_batches(lambda batch: _to_moments(batch, order), cells, progress)
-        origin = np.fmin.reduce(moments)
-        days = (moments - origin) / np.timedelta64(_SECONDS_PER_DAY, "s")
-        unix_time = float((origin - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
-        return Column(name, "date", days, doubt, unix_time)
-
-    def _find_order(
-        self, name: str, cells: NDArray, progress: Progress
-    ) -> tuple[str, Doubt | None]:
-        proven, unclear = set(), None
-        for count, cell in enumerate(dict.fromkeys(cells.tolist())):
-            if count % CELLS_PER_REPORT == 0:
-                progress(0)
-            if (date := to_date(cell)) and date.either_order:
-                if date.proven_order:
-                    proven.add(date.proven_order)
-                elif not unclear and date.day != date.month:
-                    unclear = cell, date
-        if len(proven) == 1 or not unclear:
-            return min(proven, default="dmy"), None
-        cell, date = unclear
-        if date.either_order == "." and not proven:
-            return "dmy", None  # Where dates have dots, the day comes first.
-        return "dmy", Doubt(
-            f"Does {self._place(name, cells, cell)} have the day or the month first?",
-            "date_order",
-            {"dmy": f"day first: {date.iso('dmy')}", "mdy": f"month first: {date.iso('mdy')}"},
-        )
-
-    def _place(self, name: str, cells: NDArray, cell: Cell) -> str:
-        line = self.lines[np.argmax(cells == cell)]
-        return f"{quoted(shown(cell))} (line {line}, column {quoted(name)})"
+        notes += (Note(said, "codes"),)
+    style = column.style | {"codes": " ".join(map(shown, codes))}
+    return replace(
+        column, values=np.where(coded | np.isinf(values), np.nan, values), notes=notes, style=style
+    )
 
 
-def _count_with(mark: str, cells: list[Cell]) -> int:
-    return sum(mark in str(cell) for cell in cells)
-
-
-def _spread(cells: NDArray) -> list[Cell]:
-    return cells[:: len(cells) // _CELLS_JUDGED + 1].tolist()
-
-
-def _in_batches(
-    convert: Callable[[NDArray], NDArray], cells: NDArray, progress: Progress
-) -> NDArray:
-    batches = []
-    for start in range(0, len(cells), CELLS_PER_REPORT):
-        progress(start / len(cells))
-        batches.append(convert(cells[start : start + CELLS_PER_REPORT]))
-    return np.concatenate(batches)
-
-
-def _to_moments(cells: NDArray, order: str | None) -> NDArray:
-    """Times in UTC, with NaT where a cell is no date."""
-    import pandas as pd
-
-    # pandas reads ISO dates quickly, but would also take "now" or a bare number for one.
-    moments = _from_iso(cells)
-    moments[cells.astype("U5").view(np.uint32)[4::5] != ord("-")] = np.datetime64("NaT", "us")
-    if len(others := np.flatnonzero(np.isnat(moments))):
-        codes, distinct = pd.factorize(cells[others], use_na_sentinel=False)
-        respelled = [date.iso(order or "dmy") if date else "" for date in map(to_date, distinct)]
-        moments[others] = _from_iso(np.array(respelled, object))[codes]
-    return moments
-
-
-def _from_iso(texts: NDArray) -> NDArray:
-    import pandas as pd
-
-    moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return moments.tz_localize(None).as_unit("us").to_numpy(copy=True)
+def _end_in_nine(values: Floats) -> bool:
+    return 2 * sum(shown(value).endswith("9") for value in values.tolist()) > len(values)

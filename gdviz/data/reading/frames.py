@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from gdviz.common.errors import InputError
 from gdviz.common.types import no_progress
@@ -15,14 +14,17 @@ from gdviz.data.reading.grid import Grid
 from gdviz.data.table import Table
 
 _NAME = "The data"
+_AUTOMATIC = ReadOptions()
+# For numbers that a program made.
+AS_GIVEN = ReadOptions(literal=("codes", "dates", "totals"))
 
 
-def table_from_frame(df: pd.DataFrame) -> Table:
+def table_from_frame(df: pd.DataFrame, options: ReadOptions = _AUTOMATIC) -> Table:
     if not isinstance(df, pd.DataFrame):
         raise InputError(f"The data must be a DataFrame, not {type(df).__name__}.")
     if isinstance(df.index, pd.DatetimeIndex | pd.PeriodIndex):
         df = df.reset_index(allow_duplicates=True, names=[df.index.name or "date"])
-    return _table(_named_columns(df))
+    return _table(_named_columns(df), options)
 
 
 def table_from_arrays(X: Any, y: Any) -> Table:
@@ -32,7 +34,7 @@ def table_from_arrays(X: Any, y: Any) -> Table:
         raise InputError(f"y must be one column, not {len(ys)}.")
     if len(xs[0][1]) != len(ys[0][1]):
         raise InputError(f"X has {len(xs[0][1]):,} rows but y has {len(ys[0][1]):,}.")
-    table = _table(xs + ys)
+    table = _table(xs + ys, AS_GIVEN)
     *x_names, y_name = (column.name for column in table.columns)
     return replace(table, given_choice=(tuple(x_names), y_name))
 
@@ -58,11 +60,11 @@ def _named_columns(frame: pd.DataFrame) -> list[tuple[str, pd.Series]]:
     ]
 
 
-def _table(columns: list[tuple[str, pd.Series]]) -> Table:
+def _table(columns: list[tuple[str, pd.Series]], options: ReadOptions) -> Table:
     if not columns or columns[0][1].empty:
         raise InputError(f"{_NAME} is empty.")
     grid = Grid(np.arange(1, len(columns[0][1]) + 1), [_cells(series) for _, series in columns])
-    table = assemble(_NAME, grid, [[name] for name, _ in columns], ReadOptions(), no_progress)
+    table = assemble(_NAME, grid, [[name] for name, _ in columns], options, no_progress)
     # Booleans are numbers as an x, and classes as y.
     labelled = (
         replace(column, labels=("False", "True")) if _is_boolean(series) else column
@@ -75,12 +77,16 @@ def _is_boolean(series: pd.Series) -> bool:
     return series.infer_objects().dtype.kind == "b" and bool(series.notna().any())
 
 
-def _cells(series: pd.Series) -> NDArray:
+def _cells(series: pd.Series) -> Any:
     series = series.infer_objects()
     if series.dtype.kind == "c":  # Neither real numbers nor categories.
         return np.full(len(series), np.nan)
     if series.dtype.kind in "biuf":
         return series.to_numpy(np.float64, copy=True, na_value=np.nan)
+    if series.dtype.kind == "M" and series.notna().any():
+        return pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy()
+    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.dtype.kind == "O":
+        return series.array
     pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
     cells = ["" if gap else value if type(value) is float else str(value) for value, gap in pairs]
     return np.array(cells, object)
