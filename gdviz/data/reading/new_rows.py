@@ -16,8 +16,7 @@ from gdviz.data.column import Column, folded, listed, logarithm, quoted, shown
 from gdviz.data.dataset import Dataset, indicators
 from gdviz.data.options import ReadOptions
 from gdviz.data.reading.cells import cell_kind
-from gdviz.data.reading.dates import to_date
-from gdviz.data.reading.numbers import to_number
+from gdviz.data.reading.columns import read_like
 from gdviz.data.table import Table, unique_names
 
 
@@ -94,7 +93,7 @@ class NewRows:
 
     def _read(self, like: Column, cells: NDArray) -> Floats:
         if like.kind != "text":
-            return _read_like(like, cells)
+            return read_like(like.name, like.kind, like.style, cells, like.date_origin).values
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         known = {folded(label): at for at, label in enumerate(like.labels)}
         known |= {label: at for at, label in enumerate(like.labels)}
@@ -117,16 +116,6 @@ def _cells(series: pd.Series) -> NDArray:
     if series.dtype.kind in "iuf":
         return series.to_numpy(np.float64, na_value=np.nan)
     return series.astype(str).where(series.notna(), "").to_numpy(object)
-
-
-def _read_like(like: Column, cells: NDArray) -> Floats:
-    if like.date_origin is None:
-        return np.array([to_number(cell, ".") for cell in cells.tolist()])
-    dates = [date.iso("dmy") if date else "" for date in map(to_date, cells)]
-    moments = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
-    return (
-        (moments - pd.Timestamp(like.date_origin, unit="s", tz="UTC")) / pd.Timedelta(days=1)
-    ).to_numpy()
 
 
 def _from_file(path: Path, data: Dataset, options: ReadOptions) -> NewRows:
