@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gdviz.data.column import MAX_CATEGORIES, Column, quoted
+from gdviz.data.column import MAX_CATEGORIES, Column
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
 from gdviz.data.reading.cells import cell_kind
@@ -52,5 +52,5 @@ def read_categories(cells: Cells, skipped: list[int], options: ReadOptions) -> C
     if respelled.any():
         text = cells.text((rows := np.flatnonzero(respelled[codes]))[0])
         said = f'spellings that differ in case or spaces are one value: "{text[:60]}" is'
-        notes.append(Note(f"{cells.where(rows)}, {said} {quoted(found[key(text)])}.", "spellings"))
+        notes.append(Note(f'{cells.where(rows)}, {said} "{usual[key(text)][:60]}".', "spellings"))
     return Column(cells.name, "text", values, labels=labels, notes=tuple(notes))

@@ -21,7 +21,8 @@ _ADORNED = re.compile(
     rf"(?P<star>\**)(?P<bracket>(?:(?P<outer>{_CURRENCY}) ?)?\()?(?P<sign>[-+]?)"
     rf"(?:(?P<prefix>{_CURRENCY}) *(?P<inner>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?(?:[eE][-+]?\d+)?)"
-    rf"(?: ?(?!(?:st|nd|rd|th)\b)(?P<suffix>{_CURRENCY}|\"|{_WORD}(?:[ /]{_WORD})?))?"
+    rf"(?:(?: |(?!(?<=[.,])\w|[A-Z]{{4}}))(?!(?:st|nd|rd|th|or|and|to|plus)\b)"
+    rf"(?P<suffix>{_CURRENCY}|\"|{_WORD}(?:[ /]{_WORD})?))?"
     rf"(?(bracket)\)|(?P<trailing>-?))(?P<flag>(?: ?(?:{_FLAG})){{0,3}})"
 )
 _LONGEST = 400

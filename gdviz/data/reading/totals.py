@@ -12,14 +12,15 @@ from gdviz.data.reading.stored import Cells, spread
 
 _WORDS = (
     r"(?:sub|grand)?[- ]?tota(?:l|ls|le|les|al|lt|ux|is)|sum|(?:zwischen|gesamt)?summe|suma|summa"
-    r"|somme|soma|(?:ins)?gesamt|zusammen|ensemble|razem|ogółem|celkem|összesen|yhteensä|i alt"
-    r"|toplam|jumlah|итого|всего|усього|σύνολο|المجموع|all|overall|average|avg|mean|median"
-    r"|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|среднее"
+    r"|somme|soma|(?:ins)?gesamt|zusammen|razem|ogółem|celkem|összesen|yhteensä|i alt"
+    r"|toplam|jumlah|итого|всего|усього|σύνολο|المجموع|average|avg|mean|median"
+    r"|mittelwert|durchschnitt|moyenne|promedio|média|gemiddelde|среднее"
 )
 _CJK = r"[合总總小][计計]|平均值?|[합소총]계|평균"
-_HAS_WORD = re.compile(rf"\b(?:{_WORDS})\b|{_CJK}|^\s*$", re.IGNORECASE)
-_IS_WORD = re.compile(rf"\W*(?:grand )?(?:{_WORDS}|{_CJK})\W*", re.IGNORECASE)
-_MAY_BE_A_NAME = re.compile(r"\W*(total|all|media|ensemble|soma|suma)\W*", re.IGNORECASE)
+_HAS_WORD = re.compile(rf"^\W*(?:{_WORDS})\b|\b(?:{_WORDS})\W*$|{_CJK}", re.IGNORECASE)
+_HINTS = re.compile(rf"{_HAS_WORD.pattern}|^\s*(?:$|all\b|overall\b)", re.IGNORECASE)
+_IS_WORD = re.compile(rf"\W*(?:grand )?(?:{_WORDS}|{_CJK}|all|overall)\W*", re.IGNORECASE)
+_MAY_BE_A_NAME = re.compile(r"\W*(total|all|overall|soma|suma)\W*", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"\W*(min(imum)?|max(imum)?|s\.?d|st(an)?d(ard)?\W*(dev\w*)?|variance|count)\W*", re.IGNORECASE
 )
@@ -38,10 +39,14 @@ def find_totals(
         return {}, {}
     sums = _Sums(numbers[:_MOST_COLUMNS], skipped)
     labels, suspects = dict[int, str](), dict[int, float]()
-    for place, column in enumerate(cells):
+    text_places = [place for place in range(len(cells)) if place not in columns]
+    for place in sorted({0, *text_places[:3]}):
+        column = cells[place]
         for label, rows in _labelled(column, columns.get(place), place == 0).items():
-            worded = bool(label and _HAS_WORD.search(label))
+            worded = len(label) < 50 and bool(_HAS_WORD.search(label))
             level = _WORD if worded else _HINT
+            if len(rows) > count / 2:
+                continue
             if len(rows) > 3:  # A category called Average or a column of gaps, unless most add up.
                 voters = rows[:_VOTERS]
                 share = len(sums.confirm(dict.fromkeys(voters, level), keep=False)) / len(voters)
@@ -76,12 +81,12 @@ def _labelled(cells: Cells, column: Column | None, first: bool) -> dict[str, lis
         places = list(range(len(texts))) if len(texts) <= _SMALL else []
         if not places:
             head = set(texts[:_HEAD])
-            if any(text and _HAS_WORD.search(text) for text in head):
-                head = set(filter(_HAS_WORD.search, set(texts)))
+            if any(text and _HINTS.search(text) for text in head):
+                head = set(filter(_HINTS.search, set(texts)))
                 places = [at for at, text in enumerate(texts) if text in head]
             places += range(len(texts) - _HEAD, len(texts))
         marked = np.zeros(len(texts), bool)
-        marked[[at for at in places if _HAS_WORD.search(texts[at])]] = True
+        marked[[at for at in places if _HINTS.search(texts[at])]] = True
         rows = np.flatnonzero(cells.by_row(marked, False)).tolist() if marked.any() else []
     labelled = defaultdict(list)
     for row in rows:
@@ -126,6 +131,7 @@ class _Sums:
         some = [spread(column[1:-2] if self.count > 8 else column) for column in columns]
         self.steps = np.array([*map(_resolution, some)])
         self.rounding = 10 ** np.floor(np.log10(np.minimum(self.steps, 1)) + 1e-9) / 2
+        self.sample = np.column_stack(some)
         known = [np.sort(part[~np.isnan(part)]) for part in some]
         self.spreads = np.array(
             [p[-1 - len(p) // 5] - p[len(p) // 5] if len(p) else 0 for p in known]
@@ -213,7 +219,8 @@ class _Sums:
         own = 10 ** np.floor(np.log10(own) + 1e-9) / 2
         rounding = np.maximum(self.rounding, own * (limit == _WORD))
         is_sum = error <= rounding + self.rounding * 1.5 * np.sqrt(size) + 1e-11 * magnitude
-        is_sum &= size >= (1 if limit == _WORD else 2)
+        # A group of one row may have its total too.
+        is_sum &= (size > 1) | (limit == _WORD and (natural & (~(error > 0)).all(1))[:, None])
         if limit != _WORD:
             for side in sides:
                 # In 1, 2, 3, 5, 8 each is a sum, and with zeros about so is a repeated row.
@@ -228,7 +235,12 @@ class _Sums:
         is_mean = (error <= np.maximum(own, self.rounding) * 1.001) & (size > 1) & natural[:, None]
         is_mean &= at_edge or limit != _NOTHING
         window = np.maximum(2 * error, np.where(own < self.rounding, 2 * own, self.steps))
+        # A row of means has nothing else in it.
+        is_mean &= (is_mean | is_sum | (size == 0) | np.isnan(value)).all(1)[:, None]
         chance = np.fmin(np.fmin(chance, np.where(is_mean, window / self.spreads, 1)), 1)
+        # A value that many rows have is no surprise.
+        alike = (np.abs(self.sample - value) < self.rounding).sum(0)
+        chance = np.maximum(chance, (alike - 1) / len(self.sample))
         # Columns in proportion are one piece of evidence.
         filled, matched = np.count_nonzero(np.nan_to_num(value)), (chance < 1).sum(1)
         chance.sort(1)
@@ -238,4 +250,5 @@ class _Sums:
         if limit == _NOTHING and not at_edge:
             tries *= self.count
         enough = (matched > 1) | (natural & (at_edge or limit != _NOTHING))
+        enough &= matched * (3 if limit == _WORD else 2) >= filled
         return float(np.where(enough, chance.prod(1) * tries, 1).min())
