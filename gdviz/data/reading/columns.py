@@ -1,6 +1,5 @@
 """Turns a column of cells into numbers, or finds that it is in doubt."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdviz.common.types import Floats, Progress, no_progress
-from gdviz.data.column import Column, Kind, listed, quoted, shown
+from gdviz.data.column import Column, Kind, quoted, shown
 from gdviz.data.doubt import Doubt
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
 from gdviz.data.reading.cells import cell_kind, column_kind
+from gdviz.data.reading.codes import without_codes
 from gdviz.data.reading.dates import compact_dates, read_dates
 from gdviz.data.reading.numbers import (
     Affix,
@@ -29,7 +29,6 @@ from gdviz.data.reading.numbers import (
 )
 from gdviz.data.reading.stored import Cells, spread
 
-_CODE = re.compile(r"-?(99+[78]?(\.9+)?|8888+|7777+)|-(9(\.99+)?|888|777|32768)")
 _COMPACT = re.compile(r"^\s*(\d{4})(\d\d)(\d\d)?(\d*)\s*$")
 _FLAG_LETTERS = frozenset("abceprEPR")
 _MULTIPLE = re.compile(r"(.* )?(k|m|b|mn|bn|thousand|million|billion|万|亿)", re.IGNORECASE)
@@ -80,7 +79,7 @@ def read_numbers(
             style |= {"unit": unit} if unit else {}
     assert values is not None
     column = Column(cells.name, "number", values, doubt, notes=tuple(notes), style=style)
-    return _without_codes(cells, column, options)
+    return without_codes(cells, column, options)
 
 
 def reinterpreted(cells: Cells, column: Column, skipped: list[int], options: ReadOptions) -> Column:
@@ -157,7 +156,7 @@ def _settle_affixes(
     cells: Cells, values: Floats, codes: np.ndarray, affixes: list[Affix], options: ReadOptions
 ) -> tuple[str, list[Note]]:
     """The commonest unit is the column's, and values in any other become gaps."""
-    codes = np.where(np.isnan(values), len(affixes), codes)
+    codes[np.isnan(values)] = len(affixes)
     counts = np.bincount(codes, minlength=len(affixes))[: len(affixes)]
     tally = Counter[str]()
     for affix, count in zip(affixes, counts, strict=True):
@@ -195,47 +194,3 @@ def _settle_affixes(
         flagged, "values such as {} are read without the flag", "flags", not options.allows("flags")
     )
     return unit, notes
-
-
-@np.errstate(over="ignore")
-def _without_codes(cells: Cells, column: Column, options: ReadOptions) -> Column:
-    """Makes gaps of infinities, and of extremes such as -999 that stand apart from the rest."""
-    rest, extremes = column.values, list[float]()
-    while len(rest):
-        low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-        ends = {end for end in (low, high) if np.isinf(end) or _CODE.fullmatch(shown(end))}
-        if not ends:
-            break
-        extremes += ends
-        rest = rest[(rest != min(ends)) & (rest != max(ends))]
-    if not extremes:
-        return column
-    codes, values = [], column.values
-    some = spread(rest[~np.isnan(rest)])
-    # Where prices end in 9, so may the dearest.
-    if options.allows("codes") and len(some) > 2 and low < high and not _end_in_nine(some):
-        for code in sorted(filter(math.isfinite, extremes), key=abs):
-            repeated, long = np.count_nonzero(values == code) > 1, len(shown(abs(code))) > 2
-            ranges = 0.5 if code < 0 else (1 if long else 2) * (1 if repeated else 2.5)
-            apart = max(low - code, code - high) > ranges * (high - low) * (1 + 2 / len(some))
-            impossible = code < 0 <= low and len(some) > 4 and (repeated or long)
-            if impossible or (apart and (repeated or code != -9)):
-                codes.append(code)
-            else:
-                low, high = min(low, code), max(high, code)
-    coded = np.isin(values, codes)
-    notes = column.notes
-    if codes:
-        said = (
-            f"{cells.where(np.flatnonzero(coded))}, {listed([*map(shown, codes)])} is read as a"
-            f" missing value: the rest run from {shown(low)} to {shown(high)}."
-        )
-        notes += (Note(said, "codes"),)
-    style = column.style | {"codes": " ".join(map(shown, codes))}
-    return replace(
-        column, values=np.where(coded | np.isinf(values), np.nan, values), notes=notes, style=style
-    )
-
-
-def _end_in_nine(values: Floats) -> bool:
-    return 2 * sum(shown(value).endswith("9") for value in values.tolist()) > len(values)

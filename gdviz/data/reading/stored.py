@@ -23,14 +23,14 @@ class Cells:
         self.name, self.lines = name, lines
         self.numbers: Floats | None = None
         self.moments: NDArray | None = None
-        self.rows: Ints | slice = slice(None)  # Those that have a text.
+        self.rows: Any = slice(None)  # Those that have a text.
         self.codes: Ints | slice = slice(None)
         if hasattr(column, "categories"):
             self.texts, self.codes = [*map(str, column.categories.tolist()), ""], column.codes
             return
         if column.dtype == object:
             self.texts = column.tolist()
-            if set(map(type, self.texts)) == {str}:
+            if _all_text(self.texts):
                 return
             odd = {row: cell for row, cell in enumerate(self.texts) if isinstance(cell, str)}
             column = column.copy()
@@ -60,13 +60,18 @@ class Cells:
 
     def unread(self, values: Floats) -> dict[int, str]:
         """By row, the text of each gap that has any."""
-        gaps = np.isnan(values)
-        if not gaps.any():
-            return {}
-        if self.numbers is not None:
-            gaps &= self.by_row(np.ones(len(self.texts), bool), ~np.isnan(self.numbers))
-        rows = np.flatnonzero(gaps).tolist()
-        return {row: text for row in rows if (text := self.text(row)).strip()}
+        rows = np.flatnonzero(np.isnan(values))
+        if self.numbers is None:
+            places = rows if isinstance(self.codes, slice) else self.codes[rows]
+            texts = zip(rows.tolist(), map(self.texts.__getitem__, places.tolist()), strict=True)
+        else:
+            had = rows[~np.isnan(self.numbers[rows])] if self.moments is None else rows[:0]
+            numbers, places = np.unique(self.numbers[had], return_inverse=True)
+            written = np.array([*map(shown, numbers.tolist())], object)[places].tolist()
+            lost = np.flatnonzero(np.isnan(values[self.rows]))
+            written += map(self.texts.__getitem__, lost.tolist())
+            texts = zip(np.append(had, self.rows[lost]).tolist(), written, strict=True)
+        return {row: text for row, text in texts if text.strip()}
 
     @cached_property
     def sample(self) -> list[str]:
@@ -86,6 +91,14 @@ class Cells:
         return f"In {quoted(self.name)} ({lines})"
 
 
+def _all_text(cells: list[Any]) -> bool:
+    try:
+        "".join(cells)  # Several times quicker than asking each.
+    except TypeError:
+        return False
+    return True
+
+
 def spread(items: Any) -> Any:
     return items[:: len(items) // _CELLS_JUDGED | 1]
 
@@ -101,6 +114,11 @@ def named_lines(lines: Ints) -> str:
 
 def numbered(items: Sequence[Any]) -> tuple[list[Any], Ints]:
     """The distinct items, and each item's place among them."""
+    if len(items) >= _BATCH:
+        import pandas as pd  # A small file is read before pandas could be imported.
+
+        codes, distinct = pd.factorize(np.fromiter(items, object, len(items)))
+        return distinct.tolist(), codes
     places = {item: place for place, item in enumerate(dict.fromkeys(items))}
     return list(places), np.fromiter(map(places.__getitem__, items), int, len(items))
 

@@ -42,7 +42,7 @@ def find_totals(
     text_places = [place for place in range(len(cells)) if place not in columns]
     for place in sorted({0, *text_places[:3]}):
         column = cells[place]
-        for label, rows in _labelled(column, columns.get(place), place == 0).items():
+        for label, rows in _labelled(column, columns.get(place)).items():
             worded = len(label) < 50 and bool(_HAS_WORD.search(label))
             level = _WORD if worded else _HINT
             if len(rows) > count / 2:
@@ -72,11 +72,15 @@ def find_totals(
     return totals, {row: called[row] for row in sorted(called.keys() - totals.keys())}
 
 
-def _labelled(cells: Cells, column: Column | None, first: bool) -> dict[str, list[int]]:
+def _labelled(cells: Cells, column: Column | None) -> dict[str, list[int]]:
     """The rows whose cell has a word such as Total, or lacks the label that others have."""
     texts = cells.texts
     if column:
-        rows = np.flatnonzero(np.isnan(column.values)).tolist() if first else []
+        gaps = np.flatnonzero(np.isnan(column.values))
+        # In a long table, words at the start show whether to look at them all.
+        if len(gaps) > _HEAD and not any(_HAS_WORD.search(cells.text(row)) for row in gaps[:9]):
+            gaps = gaps[gaps >= len(cells.lines) - 9]
+        rows = gaps.tolist()
     else:
         places = list(range(len(texts))) if len(texts) <= _SMALL else []
         if not places:
@@ -178,8 +182,8 @@ class _Sums:
             )
             for at in np.flatnonzero(np.isnan(sums[:, place])).tolist():
                 part = column[cuts[at] : cuts[at] + int(sizes[at, place])]
-                part = part[~np.isnan(part)]
-                sums[at, place], sizes[at, place] = part.sum(), len(part)
+                known = part == part
+                sums[at, place], sizes[at, place] = part.sum(where=known), np.count_nonzero(known)
         used = ~np.isin(cuts, out) & sizes.any(1)
         for _ in range(3):  # A total of totals may come before them or after.
             before = len(found)
