@@ -5,33 +5,41 @@ from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from gdviz.data.table import Table
-from gdviz.gui.dialogs.choosing import path_to_open
+from gdviz.gui.dialogs.choosing import TABLE_FILES, path_to_open
 from gdviz.gui.dialogs.data import DataDialog
 from gdviz.gui.dialogs.generate import GenerateDialog
 from gdviz.gui.dialogs.reading import CrashDialog, KeysDialog
+from gdviz.gui.dialogs.rename import RenameDialog
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.presenting.lesson import LessonDialog
 from gdviz.gui.state.controller import Controller
 from gdviz.scenes.opening import Pasted, Request
 
-_OPENABLE = "Tables, scenes and code (*.csv *.tsv *.txt *.dat *.data *.xlsx *.gdviz *.py *.ipynb)"
+_OPENABLE = f"Tables, scenes and code ({TABLE_FILES} *.gdviz *.py *.ipynb)"
 
 
 class Prompts(QObject):
     def __init__(self, parent: QWidget, controller: Controller, documents: Documents) -> None:
         super().__init__(parent)
         self._parent, self._controller, self._documents = parent, controller, documents
+        self.undoing: list[QAction] = []  # Their keys work in the data dialog too.
         self._formula = "(x-1)^2 + 10*(y+2)^2 + sin(3*x)"
+        self._followed: Request | None = None
 
     @cached_property
     def data_dialog(self) -> DataDialog:
         dialog = DataDialog(self._parent, self._controller.tasks)
         dialog.chosen.connect(self._documents.open)
+        dialog.overruled.connect(self._documents.reread)
+        dialog.addActions(self.undoing)
         return dialog
+
+    @cached_property
+    def rename_dialog(self) -> RenameDialog:
+        return RenameDialog(self._parent, self._documents.rename)
 
     @cached_property
     def generate_dialog(self) -> GenerateDialog:
@@ -61,12 +69,27 @@ class Prompts(QObject):
     def paste(self) -> None:
         self._documents.open(Request(Pasted(QGuiApplication.clipboard().text())))
 
+    def _open_data(self) -> Request:
+        return replace(self._documents.request, table=self._documents.columns)
+
     def examine_data(self, show_dropped: bool = False) -> None:
-        if model := self._controller.scene.regression:
-            data = model.dataset
-            table = self._documents.table or Table.from_dataset(data)
-            request = replace(self._documents.request, x=data.x_names, y=data.y_name, table=table)
-            self.data_dialog.examine(request, show_dropped)
+        if self._controller.scene.regression:
+            self.data_dialog.examine(self._open_data(), show_dropped)
+
+    def follow(self) -> None:
+        """Dialogs that are open keep up with the data, through Undo too."""
+        if self._followed is self._documents.request:
+            return
+        self._followed = self._documents.request
+        if "rename_dialog" in vars(self):
+            self.rename_dialog.hide()
+        if "data_dialog" in vars(self) and self.data_dialog.isVisible():
+            request = self._open_data()
+            self.data_dialog.follow(request) if request.table else self.data_dialog.hide()
+
+    def rename_columns(self) -> None:
+        if table := self._documents.columns:
+            self.rename_dialog.ask(table)
 
     def generate(self) -> None:
         self.generate_dialog.show()

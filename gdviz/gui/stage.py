@@ -17,6 +17,7 @@ from gdviz.figures.picture import Picture
 from gdviz.figures.theme import Theme
 from gdviz.gui.code.panel import CodePanel
 from gdviz.gui.documents.gestures import Gestures
+from gdviz.gui.panels.answer import AnswerPanel
 from gdviz.gui.panels.rows import RowsPanel
 from gdviz.gui.panels.runs import RunsPanel
 from gdviz.gui.panels.working import WorkingPanel
@@ -28,7 +29,7 @@ from gdviz.gui.widgets.controls import Choice, button
 from gdviz.scenes.parts import EXTRAS, FIGURES, PARTS
 from gdviz.scenes.scene import Scene
 
-_TABLES = ("rows", "runs")
+_TABLES = ("rows", "runs", "answer")
 # Beside the user's code the data and the start are the code's, and the plots cannot change them.
 _LOOKING = (Action.ZOOM, Action.CHANGE_VIEW, Action.SEEK, Action.SELECT_ROW)
 
@@ -69,6 +70,8 @@ class Stage(QWidget):
             runs = RunsPanel()
             runs.removed.connect(self._controller.remove_compared)
             return runs
+        if name == "answer":
+            return AnswerPanel(self._controller.tasks)
         if name == "code":
             code = CodePanel(self._controller)
             code.answer.run.clicked.connect(self.commands["run_code"].trigger)
@@ -154,4 +157,6 @@ class Stage(QWidget):
                 part.setGeometry(place)
                 self._controller.changed.emit()
             part.show()
+        if self.shown != list(places):  # Some commands apply only to what is on show.
+            self._controller.changed.emit()
         self.shown = list(places)

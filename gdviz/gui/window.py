@@ -26,6 +26,7 @@ from gdviz.gui import theme as themes
 from gdviz.gui.appearance import Appearance
 from gdviz.gui.checker import Checker
 from gdviz.gui.code.wording import hint
+from gdviz.gui.commands.answering import answer_commands
 from gdviz.gui.commands.checking import check_commands
 from gdviz.gui.commands.files import edit_commands, export_commands, file_commands
 from gdviz.gui.commands.menus import Menus
@@ -108,6 +109,7 @@ class Window(QMainWindow):
             | edit_commands(controller, documents, self.edits)
             | file_commands(controller, documents, self.prompts, self.close)
             | export_commands(controller, lambda: self.exporter, self.copy_picture)
+            | answer_commands(controller, documents, self.stage)
             | check_commands(controller, documents, self.checker, self.stage, self.appearance)
         )
         return Menus(self, commands, documents, self.presenter, self.checker)
@@ -120,6 +122,7 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(self.controller, self.menus)
         self.caption = Caption(self.menus.actions["backward"], self.menus.actions["forward"])
         self.stage.commands, self.stage.menus = self.menus.actions, self.menus.menus
+        self.prompts.undoing = [self.menus.actions[name] for name in ("undo", "redo")]
         self.addToolBar(self.toolbar)
 
         column = QVBoxLayout(panels := QWidget())
@@ -161,7 +164,9 @@ class Window(QMainWindow):
             panel.asked.connect(controller.change)
         self.data_panel.columns_chosen.connect(documents.choose_columns)
         self.data_panel.formula_entered.connect(self.prompts.open_formula)
-        self.data_panel.details_wanted.connect(lambda: self.prompts.examine_data(show_dropped=True))
+        self.data_panel.details_wanted.connect(self.prompts.examine_data)
+        self.data_panel.answer_wanted.connect(self.menus.actions["extra_answer"].trigger)
+        self.status.details_wanted.connect(self.prompts.examine_data)
         self.breakpoint_panel.asked.connect(lambda asked: controller.set_breakpoints(**asked))
         self.breakpoint_panel.refused.connect(controller.fail)
         self.timeline.sought.connect(self._seek)
@@ -223,7 +228,11 @@ class Window(QMainWindow):
             self.timeline.present(scene, check is not None)
             self.settings_panel.present(scene, theme)
         if readable:
-            self.data_panel.present(scene, documents.table, documents.edited)
+            own_data = not (documents.request.built_in or documents.place_text)
+            self.data_panel.present(
+                scene, documents.columns, documents.edited, len(documents.notes), own_data
+            )
+            self.prompts.follow()
             self.breakpoint_panel.setVisible(scene.view.layout == "debug")
             self.breakpoint_panel.present(scene)
             ground = "contour" if len(scene.run.objective.free) > 1 else "curve"

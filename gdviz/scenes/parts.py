@@ -39,6 +39,10 @@ PARTS = {
         "Rows of the batch", "extra", needs_data=True, panel=True, switches={"extra_slope": "Slope"}
     ),
     "residuals": Part("Residuals", "extra", needs_data=True),
+    "answer": Part(
+        "Answer and predictions", "extra", needs_data=True, panel=True,
+        switches={"copy_answer": "Copy", "predict": "Predict a file…"},
+    ),
     "code": Part(
         "Your code", panel=True,
         switches={"show_fault": "Show me", "edit_code": "Edit", "stop_checking": "Close"},

@@ -36,6 +36,7 @@ def answers(monkeypatch, tmp_path):
 
     class Answers:
         path = ""
+        saved = ""  # Where to save, if that is not `path`.
         button = QMessageBox.StandardButton.Cancel
         asked = 0
 
@@ -43,8 +44,10 @@ def answers(monkeypatch, tmp_path):
         Answers.asked += 1
         return Answers.button
 
-    for name in ("getOpenFileName", "getSaveFileName"):
-        monkeypatch.setattr(QFileDialog, name, lambda *_: (str(Answers.path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(Answers.path), ""))
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_: (str(Answers.saved or Answers.path), "")
+    )
     monkeypatch.setattr(QMessageBox, "question", question)
     monkeypatch.setattr(QMessageBox, "warning", question)
     return Answers

@@ -53,7 +53,7 @@ def test_lasso_takes_the_plain_optimizer(launch):
 
 
 def test_the_offer_and_the_columns(launch, exam, answers, tmp_path):
-    app = launch(exam)
+    app = launch(exam, x="hours", y="mark")
     panel, offer = app.window.data_panel, app.window.status.offer
     assert app.scene.run.settings.model == "linear"
     app.click(offer)
@@ -63,7 +63,7 @@ def test_the_offer_and_the_columns(launch, exam, answers, tmp_path):
     assert app.scene.run.settings.model == "linear" and not offer.isVisible()
     app.choose(panel.y_column, "passed")
     assert app.scene.regression.class_names == ("no", "yes")
-    assert panel.x_column.findText("passed") < 0
+    assert panel.x_column.findText("passed") > 0
     answers.path = tmp_path / "points.csv"
     app.window.exporter.points()
     app.settle()

@@ -2,12 +2,14 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdviz.scenes.opening import Request
 
 HOUSES = "id,price<b,R&D Spend,=1+1\n1,10,3,7\n2,20,5,?\n3,30,4,12\n4,50,9,20\n"
+COLUMNS = {"x": "price<b", "y": "=1+1"}
 BUTTON = QMessageBox.StandardButton
 
 
@@ -24,8 +26,8 @@ def data(app):
 def test_a_file_opens_from_the_menu_and_then_from_the_recent_files(app, answers, houses):
     answers.path = houses
     app.press("Ctrl+O")
-    assert (data(app).x_names, data(app).y_name, data(app).rows) == (("price<b",), "=1+1", 3)
-    assert app.part("fit").figure.axes.names[0] == "price<b"
+    assert (data(app).x_names, data(app).y_name, data(app).rows) == (("R&D Spend",), "price<b", 4)
+    assert app.part("fit").figure.axes.names[1] == "price<b"
     app.open("zigzag")
     recent = app.window.menus.menus["recent"]
     recent.aboutToShow.emit()
@@ -46,7 +48,7 @@ def test_a_file_can_be_dropped_on_a_plot(app, houses):
 
 
 def test_only_gaps_in_the_chosen_columns_drop_rows_and_they_can_be_seen(launch, houses):
-    app = launch(houses)
+    app = launch(houses, **COLUMNS)
     app.click(app.window.data_panel.dropped)
     assert app.window.prompts.data_dialog.dropped.toPlainText() == 'Line 3: =1+1 is "?"'
     app.window.prompts.data_dialog.reject()
@@ -104,7 +106,7 @@ def test_dates_label_the_axis(launch, tmp_path):
 
 
 def test_exported_points_hold_no_formula_and_never_replace_the_data(launch, answers, houses):
-    app, answers.path = launch(houses), houses
+    app, answers.path = launch(houses, **COLUMNS), houses
     app.press("Ctrl+Shift+E")
     assert houses.read_text() == HOUSES
     answers.path = houses.with_name("points.csv")
@@ -113,7 +115,7 @@ def test_exported_points_hold_no_formula_and_never_replace_the_data(launch, answ
 
 
 def test_edits_are_not_lost_without_asking_and_a_scene_keeps_them(launch, answers, houses):
-    app = launch(houses)
+    app = launch(houses, **COLUMNS)
     app.press("Ctrl+I")
     app.click_plot("fit", (40, 9))
     assert not app.window.close()
@@ -139,3 +141,37 @@ def test_the_theme_and_size_are_remembered(launch):
     first.window.close()
     second = launch(size=None)
     assert second.window.appearance.name == "dark" and second.window.height() == 600
+
+
+def test_a_note_is_told_and_one_click_overrules_or_restores_it(app, tmp_path):
+    ozone = [31, 44, 28, -999, 52, 39, 47, -999, 35, 41]
+    text = "heat,ozone\n" + "".join(f"{k * k},{y}\n" for k, y in enumerate(ozone, 2))
+    (tmp_path / "air.csv").write_text(text)
+    app.open(tmp_path / "air.csv")
+    assert data(app).rows == 8 and "lines 5 and 9" in app.status.lower()
+    app.set("seed", "2")
+    app.click(app.window.data_panel.notes)
+    dialog = app.window.prompts.data_dialog
+    app.click(dialog.notes.buttons["codes"])
+    assert data(app).rows == 10 and app.scene.run.settings.seed == 2 and dialog.isVisible()
+    assert dialog.notes.buttons["codes"].text() == "Restore"
+    app.click(dialog.notes.buttons["codes"])
+    assert data(app).rows == 8
+    dialog.activateWindow()
+    app.until(dialog.isActiveWindow)
+    QTest.keySequence(dialog, QKeySequence("Ctrl+Z"))
+    app.settle()
+    assert data(app).rows == 10 and dialog.notes.buttons["codes"].text() == "Restore"
+    assert app.window.data_panel.notes.isVisible()
+
+
+def test_overruling_a_note_can_be_taken_back_when_it_leaves_nothing_to_fit(launch, tmp_path):
+    rows = "".join(f"{k * k} kg,{k % 7}\n" for k in range(1, 40))
+    (tmp_path / "post.csv").write_text("mass,fee\n" + rows)
+    app = launch(tmp_path / "post.csv")
+    app.press("Ctrl+D")
+    dialog = app.window.prompts.data_dialog
+    app.click(dialog.notes.buttons["units"])
+    assert not dialog.use.isEnabled() and data(app).rows == 39
+    app.click(dialog.notes.buttons["units"])
+    assert dialog.use.isEnabled() and data(app).x_names == ("mass",)

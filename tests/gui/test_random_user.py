@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMessageBox
 
@@ -46,6 +46,14 @@ TYPED = [
     "x^2+y",
     "1e59",
 ]
+MESSY = (
+    "day,kind,mass,sold,price\n"
+    + "".join(
+        f"202003{k + 10},{'abc'[k % 3]},{k * k % 7} kg,{k % 4 > 1},{9 + k * 7 % 11}\n"
+        for k in range(14)
+    )
+    + "20200401,a,1 kg,True,-999\n"
+)
 WAITS_FOR_A_HUMAN = {"quit", "formula", "trace", "check"}
 
 
@@ -53,12 +61,13 @@ class RandomUser:
     def __init__(self, app, chance, folder, answers):
         self.app, self.window, self.chance = app, app.window, chance
         self.folder, self.answers = folder, answers
+        (folder / "messy.csv").write_text(MESSY)
 
     def act(self):
         weights = {
             self.command: 40, self.transport: 16, self.mouse: 14, self.control: 16,
             self.load: 3, self.wait: 6, self.resize: 1, self.export: 0.3, self.save: 0.5,
-            self.debug: 2,
+            self.debug: 2, self.rename: 1, self.predict: 0.5, self.overrule: 1,
         }  # fmt: skip
         self.chance.choices(list(weights), list(weights.values()))[0]()
         self.app.paint()
@@ -121,7 +130,29 @@ class RandomUser:
         request = Request(self.chance.choice(names))
         if self.chance.random() < 0.4:
             request = Request(table=Table.from_dataset(self.chance.choice(tables)))
+        elif self.chance.random() < 0.3:
+            request = Request(self.folder / "messy.csv")
         self.window.documents.open(request)
+
+    def rename(self):
+        self.window.menus.actions["rename"].trigger()
+        dialog = self.window.prompts.rename_dialog
+        if dialog.isVisible():
+            field = self.chance.choice(list(dialog.fields.values()))
+            field.setText(self.chance.choice(["x", "y", "<b>&", "log(x)", "面积", "", "a = b"]))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def predict(self):
+        self.window.menus.actions["extra_answer"].trigger()
+        self.answers.path = self.folder / "messy.csv"
+        self.answers.saved = self.folder / "predictions.csv"
+        self.window.menus.actions["predict"].trigger()
+        self.answers.path = self.answers.saved = ""
+
+    def overrule(self):
+        self.window.menus.actions["data"].trigger()
+        if buttons := list(self.window.prompts.data_dialog.notes.buttons.values()):
+            self.chance.choice(buttons).click()
 
     def debug(self):
         """Open a program, or else run it, walk through it, or change it on disk."""

@@ -19,7 +19,7 @@ def test_the_heading_is_a_whole_equation_or_none(launch, name):
     y = np.arange(30) / 3 + 0.01 * np.sin(x)
     app = launch(pd.DataFrame({name: x, "y": y}), size=(1920, 1080))
     app.press("End")
-    text = app.part("fit").figure.describe()[1]
+    text = app.part("fit").figure.describe()[1].partition("R²")[0].strip()
     rmse = np.sqrt(np.mean((evaluate(text, {name: x, "x": x}) - y) ** 2))
     assert rmse == pytest.approx(
         app.scene.regression.training_loss.scores(app.scene.cursor.theta)["rmse"], 0.01

@@ -14,6 +14,7 @@ class Command:
     enabled: Callable[[], Any] | None = None
     checked: Callable[[], Any] | None = None
     subject: Callable[[], str] | None = None  # What it would act on, to follow its text.
+    borrows: str = ""  # Another command, whose keys it has while it is enabled.
 
 
 Commands = dict[str, Command]

@@ -32,6 +32,13 @@ def file_commands(
             prompts.examine_data,
             lambda: controller.scene.regression,
         ),
+        "rename": Command(
+            "Re&name the columns…",
+            "F2",
+            "Give the columns names of your own. The file is never changed",
+            prompts.rename_columns,
+            lambda: controller.scene.regression and not controller.check,
+        ),
         "generate": Command("Synthetic data…", "Ctrl+N", "Make data to order", prompts.generate),
         "formula": Command(
             "Your own surface…", "Ctrl+F", "Type J as a formula", prompts.ask_for_formula

@@ -23,9 +23,12 @@ from gdviz.scenes.opening import BuiltIn, Request
 MENUS = {
     "file": (
         "&File",
-        "open recent examples paste data - save export copy_picture trace points - quit",
+        "open recent examples paste data - save export copy_picture trace points predict - quit",
     ),
-    "edit": ("&Edit", "edit_points delete_point undo redo - copy_text copy_latex"),
+    "edit": (
+        "&Edit",
+        "edit_points delete_point rename undo redo - copy_answer copy_text copy_latex",
+    ),
     "run": (
         "&Run",
         "play step back phase line_back epoch - first last go_to restart - faster slower remedy",
@@ -60,6 +63,10 @@ SUBMENUS = {
 }
 
 
+def _bind(action: QAction, keys: str) -> None:
+    action.setShortcuts([QKeySequence(each) for each in keys.split()])
+
+
 class Menus:
     def __init__(
         self,
@@ -84,7 +91,7 @@ class Menus:
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window)
         action.setData(command.text)
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        _bind(action, command.keys)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.about} ({keys})")
         action.setCheckable(command.checked is not None)
@@ -157,6 +164,10 @@ class Menus:
         for name, command in self._commands.items():
             if command.enabled:
                 self.actions[name].setEnabled(bool(command.enabled()))
+            if command.borrows:
+                keys, lent = self._commands[command.borrows].keys, self.actions[name].isEnabled()
+                _bind(self.actions[command.borrows], "" if lent else keys)
+                _bind(self.actions[name], f"{keys * lent} {command.keys}")
             if command.subject:
                 self.actions[name].setText(f"{command.text} {menu_text(command.subject())}".strip())
             if command.checked:

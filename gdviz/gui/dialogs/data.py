@@ -1,6 +1,7 @@
 """The table as it was read, the lines that were dropped, and ways to read it otherwise."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -20,9 +21,11 @@ from PySide6.QtWidgets import (
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import count
+from gdviz.common.types import Progress
 from gdviz.data.doubt import Doubt, DoubtError
 from gdviz.data.options import SEPARATORS, separator_name
 from gdviz.data.table import Table
+from gdviz.gui.dialogs.notes import NoteList, notes_of, overruled_notes
 from gdviz.gui.panels.rows import plain_table
 from gdviz.gui.state.tasks import Task, Tasks
 from gdviz.gui.widgets.controls import Choice, Entry, label, menu_text
@@ -37,14 +40,30 @@ _OPTIONS = {
 }
 
 
+def _read_again(request: Request, progress: Progress) -> Request:
+    """Read another way, a table may have other columns. What names one that is gone is let go."""
+    table = read_source(replace(request, rename={}), progress)
+    rename = {old: new for old, new in request.rename.items() if table.column(old)}
+    request = replace(request, table=table.renamed(rename), rename=rename)
+    try:
+        request.columns_in(request.table or table)
+    except InputError:
+        return replace(request, x=(), y=None)
+    return request
+
+
 class DataDialog(QDialog):
     chosen = Signal(object)  # A Request that carries its table.
+    overruled = Signal(object)  # The same, to take effect while the dialog stays open.
 
     def __init__(self, parent: QWidget, tasks: Tasks) -> None:
         super().__init__(parent)
         self.setWindowTitle("Data")
-        self.resize(820, 520)
+        self.resize(820, 560)
         self._tasks, self._request = tasks, Request()
+        self._fitted: dict[
+            str, Any
+        ] = {}  # The x and y first shown, which each reading tries to keep.
         self.fields: dict[str, Any] = {name: Choice(title) for name, (title, _) in _OPTIONS.items()}
         self.fields["header_row"] = Entry("The line of the column names, or 0 for none")
         self.fields["encoding"] = Entry("Such as utf-8, gbk or cp1252")
@@ -71,6 +90,8 @@ class DataDialog(QDialog):
         for index, answer in enumerate(self.answers):
             answers.addWidget(answer)
             answer.clicked.connect(lambda _=False, index=index: self._answer(index))
+        self.notes = NoteList()
+        self.notes.chosen.connect(lambda rules: self._set("literal", rules, at_once=True))
         self.preview, self.dropped = QTableWidget(), QPlainTextEdit(readOnly=True)
         plain_table(self.preview)
         self.preview.verticalHeader().show()
@@ -87,26 +108,31 @@ class DataDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(self._options)
         layout.addLayout(answers)
+        layout.addWidget(self.notes)
         layout.addWidget(self.tabs, 1)
         layout.addWidget(buttons)
 
     def examine(self, request: Request, show_dropped: bool = False) -> None:
-        self._request = request
-        self._options.setVisible(request.is_rereadable)
         self.tabs.setCurrentIndex(int(show_dropped))
-        self.preview.setRowCount(0)
-        self._show(request.table) if request.table else self._read()
+        self.follow(request)
         self.show()
         self.raise_()
 
-    def _set(self, name: str, value: str | None) -> None:
+    def follow(self, request: Request) -> None:
+        self._tasks.cancel("preview")
+        self._request, self._fitted = request, {}
+        self._options.setVisible(request.is_rereadable)
+        self.preview.setRowCount(0)
+        self._show(request) if request.table else self._read()
+
+    def _set(self, name: str, value: Any, at_once: bool = False) -> None:
         try:
-            options = replace(self._request.options, **{name: value})  # type: ignore[arg-type]
+            options = replace(self._request.options, **{name: value})
         except InputError as error:
             self._refuse(error)
             return
-        self._request = replace(self._request, options=options, table=None)
-        self._read()
+        self._request = replace(self._request, options=options, table=None, **self._fitted)
+        self._read(at_once)
 
     def _answer(self, index: int) -> None:
         if self._doubt:
@@ -116,12 +142,15 @@ class DataDialog(QDialog):
         self.accept()
         self.chosen.emit(self._request)
 
-    def _read(self) -> None:
+    def _read(self, at_once: bool = False) -> None:
+        def deliver(request: Request) -> None:
+            self._show(request)
+            if at_once and self.use.isEnabled():
+                self.overruled.emit(request)
+
         self._say("Reading…")
-        request = self._request
-        self._tasks.submit(
-            Task("preview", lambda p: read_source(request, p), self._show, "Reading", self._refuse)
-        )
+        work = partial(_read_again, self._request)
+        self._tasks.submit(Task("preview", work, deliver, "Reading", self._refuse))
 
     def _say(self, text: str, usable: bool = False, doubt: Doubt | None = None) -> None:
         self._doubt = doubt
@@ -133,6 +162,7 @@ class DataDialog(QDialog):
             answer.setText(menu_text(readings[index]) if index < len(readings) else "")
 
     def _refuse(self, error: Exception) -> None:
+        self.notes.display(overruled_notes(self._request), self._request.options.literal or ())
         if isinstance(error, DoubtError):
             self._say(error.doubt.question, doubt=error.doubt)
         elif isinstance(error, InputError):
@@ -140,33 +170,24 @@ class DataDialog(QDialog):
         else:
             raise error
 
-    def _show(self, table: Table) -> None:
-        request = self._request
-        still_there = all(
-            name in table.targets
-            for name in (*request.x, request.y)
-            if name and not name.isdecimal()
-        )
-        request = (
-            replace(request, table=table)
-            if still_there
-            else replace(request, table=table, x=(), y=None)
-        )
-        self._request = request
+    def _show(self, request: Request) -> None:
+        self._request, table = request, request.table
+        assert table
         self._show_options(table)
         self._show_preview(table)
         try:
-            data = table.select(request.x, request.y)
+            x, y = request.columns_in(table)
+            data = table.select(x, y)
         except InputError as error:
             self._refuse(error)
             self.dropped.clear()
             return
-        lines = [
-            f"Line {line}: {reason}" for line, reason in table.dropped_rows(request.x, request.y)
-        ]
+        self._fitted = self._fitted or {"x": x, "y": y}
+        self.notes.display(notes_of(request, table, data), request.options.literal or ())
+        lines = [f"Line {line}: {reason}" for line, reason in table.dropped_rows(x, y)]
         more = [f"…and {data.dropped - len(lines):,} more."] if data.dropped > len(lines) else []
         self.dropped.setPlainText("\n".join(lines + more) or "No row has a gap in a chosen column.")
-        columns = f"{data.y_name} against {', '.join(data.x_names[:6])}"
+        columns = f"{data.y_name} against {', '.join(data.terms[:6])}"
         dropped = f", and {data.dropped:,} dropped" if data.dropped else ""
         self._say(
             f"{table.name}: {count(data.rows, 'row')} of {columns}{dropped}.",

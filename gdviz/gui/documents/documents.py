@@ -1,7 +1,8 @@
 """What is open: opening, saving, and going back to what was replaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,11 @@ from PySide6.QtWidgets import QWidget
 
 from gdviz.data.dataset import Dataset
 from gdviz.data.doubt import DoubtError
+from gdviz.data.notes import Note
 from gdviz.data.table import Table
 from gdviz.descent.settings import SETTINGS, Settings
 from gdviz.gui.dialogs.choosing import path_to_save
+from gdviz.gui.dialogs.notes import in_brief, notes_of
 from gdviz.gui.documents import saving
 from gdviz.gui.documents.gestures import Gestures
 from gdviz.gui.documents.undo import Document, UndoHistory
@@ -24,6 +27,7 @@ from gdviz.gui.state.point_edits import PointEdits
 from gdviz.gui.state.tasks import Task
 from gdviz.scenes.file import SUFFIX, write_lesson
 from gdviz.scenes.opening import Opened, Pasted, Request, open_request
+from gdviz.scenes.renaming import renamed
 from gdviz.scenes.scene import Lesson, Scene
 
 _RECENT_FILES = 8
@@ -64,6 +68,8 @@ class Documents(QObject):
         self._gestures, self._memory, self._as_seen = gestures, memory, as_seen
         self.request = Request()
         self.table: Table | None = None
+        self.notes: list[Note] = []  # On how the table was read, and its columns chosen.
+        self._table_of = lru_cache(1)(Table.from_dataset)
         self.lesson = Lesson(())
         self.place: int | None = None  # Which of the lesson's scenes is on show.
         self.building = False  # Then the lesson stays while other data is opened for it.
@@ -77,6 +83,12 @@ class Documents(QObject):
     @property
     def edited(self) -> bool:
         return self._edits.dataset is not self._baseline
+
+    @property
+    def columns(self) -> Table | None:
+        """What x and y can be chosen from. A scene has only its own."""
+        data = self._edits.dataset
+        return self.table or (self._table_of(data) if data else None)
 
     @property
     def place_text(self) -> str:
@@ -105,6 +117,7 @@ class Documents(QObject):
             controller.serial,
             self.request,
             self.table,
+            self.notes,
             self._baseline,
             self.lesson,
             self.place,
@@ -145,6 +158,7 @@ class Documents(QObject):
     def _return_to(self, then: Document, now: Document) -> None:
         self.request, self.table, self._baseline = then.request, then.table, then.baseline
         self.lesson, self.place, self._home = then.lesson, then.place, then.home
+        self.notes = then.notes
         self._scene_line, self._lesson_line = then.scene_line, then.lesson_line
         scene, layout = then.scene, now.scene.view.layout
         if "present" in (layout, scene.view.layout):  # Undo never starts or ends a talk.
@@ -230,19 +244,24 @@ class Documents(QObject):
         place: int | None,
         check: Check | None = None,
     ) -> None:
-        self.table, self.place, self.request = table, place, Request()
+        self.table, self.place, self.request, self.notes = table, place, Request(), []
         self._scene_line = next(self._lines)
         self._controller.load(scene, given, check=check)
         self._edits.stop()
         self.keep_edits()
 
-    def _show_data(self, opened: Opened) -> None:
+    def _show_data(self, opened: Opened, told: Sequence[Note] = (), **view: Any) -> None:
         scene, layout = opened.scene, self._controller.scene.view.layout
         if not self.building:
             self._set_lesson(Lesson(()))
-        scene = replace(scene, view=replace(scene.view, layout=layout))
+        scene = replace(scene, view=replace(scene.view, layout=layout, **view))
         self._show(scene, opened.given, opened.table, None)
         self.request = opened.request
+        if opened.table and scene.regression:
+            self.notes = notes_of(opened.request, opened.table, scene.regression.dataset)
+        if news := [note for note in self.notes if note not in told]:
+            tone = "warning" if any(note.rule for note in news) else "news"
+            self._controller.tell(in_brief(news), tone, on_data=True)
 
     def _show_scene(self, place: int) -> None:
         scene, layout = self.lesson.scenes[place], self._controller.scene.view.layout
@@ -278,7 +297,18 @@ class Documents(QObject):
         """The points as they stand are no longer shown as edited."""
         self._baseline = self._edits.dataset
 
-    def choose_columns(self, x: tuple[str, ...], y: str) -> None:
+    def reread(self, request: Request) -> None:
+        """The open data as read another way, with the settings that the user chose."""
+        if request.table and request.data is self.request.data:
+            self.choose_columns(*request.columns_in(request.table), request)
+        else:
+            self.open(request)
+
+    def choose_columns(
+        self, x: tuple[str, ...] | None, y: str, reread: Request | None = None
+    ) -> None:
+        """An x of None is all the columns."""
+
         def begin() -> None:
             controller, data = self._controller, self._edits.dataset
             if not (data and shown):
@@ -292,30 +322,55 @@ class Documents(QObject):
             if settings["method"] != "minibatch":
                 asked.pop("batch_size", None)
             request = replace(
-                self.request,
+                reread or self.request,
                 # The axis that was not chosen now keeps what an earlier choice has since given it.
-                x=data.x_names if x == shown.x_names else x,
+                x=data.terms if x == shown.terms else x or (),
                 y=data.y_name if y == shown.y_name else y,
                 asked=asked,
-                table=self.table or Table.from_dataset(data),
+                table=reread.table if reread else self.columns,
+                all_x=x is None,
             )
-            controller.preparing.submit(self._opening("model", request, self._show_columns))
+            name = "the change of reading" if reread else "choosing columns"
+            deliver = partial(self._show_columns, name)
+            controller.preparing.submit(self._opening("model", request, deliver))
 
         shown = self._edits.dataset
         self._controller.preparing.after(begin)
 
-    def _show_columns(self, opened: Opened) -> None:
+    def _show_columns(self, name: str, opened: Opened) -> None:
         before = self._document()
         own_points = self._edits.dataset in self._ledger.unsaved(before.scene)
-        self.record("choosing columns")
+        self.record(name)
         # A table knows nothing of edits: those stay with the scene that is left behind.
         afresh = self.table and self.edited and not isinstance(self.request.data, Pasted)
         if afresh or not own_points:
             self._ledger.mark_safe(opened.scene)
         drops_work = self.edited or len(pieces(before.scene)) > 1
-        self._show_data(opened)
+        self._show_data(opened, before.notes, extra=before.scene.view.extra)
         if not drops_work:
             self._scene_line = before.scene_line
+
+    def rename(self, names: dict[str, str]) -> None:
+        controller, table = self._controller, self.columns
+        if not (table and names) or controller.check:
+            return
+        table, before, edited = table.renamed(names), controller.scene, self.edited
+        for key in ("pin", "race", "ghost"):  # Each would bring back the old names.
+            controller.tasks.cancel(key)
+        controller.preparing.abandon()
+        self.record("renaming")
+        scene = renamed(before, names)
+        self._ledger.inherit(before, scene)
+        assert scene.regression
+        data = scene.regression.dataset
+        if self.table:  # The default columns go by their names, so the choice is now spelled out.
+            rename = {old: new for new, old in table.file_names.items()}
+            self.table = table
+            self.request = replace(self.request, x=data.terms, y=data.y_name, rename=rename)
+        self._baseline = self._baseline if edited else data
+        controller.ghost = None
+        controller.show(run=scene.run, compared=scene.compared)
+        controller.playback.carry_on()
 
     def remember(self, path: Path | None) -> None:
         if path:

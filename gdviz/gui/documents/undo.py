@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gdviz.data.dataset import Dataset
+from gdviz.data.notes import Note
 from gdviz.data.table import Table
 from gdviz.gui.state.check import Check
 from gdviz.scenes.opening import Pasted, Request
@@ -25,6 +26,7 @@ class Document:
     serial: int
     request: Request
     table: Table | None
+    notes: list[Note]
     baseline: Dataset | None  # The points before any edit that is on show.
     lesson: Lesson
     place: int | None

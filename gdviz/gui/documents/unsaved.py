@@ -45,6 +45,13 @@ class Ledger:
         for whole in wholes:
             self._safe.update(pieces(whole))
 
+    def inherit(self, old: Scene, new: Scene) -> None:
+        """Under new names, each piece is as safe as it was."""
+        assert old.regression and new.regression
+        points = old.regression.dataset, new.regression.dataset
+        pairs: list[tuple[Piece, Piece]] = [points, *zip(old.compared, new.compared, strict=True)]
+        self._safe.update([heir for piece, heir in pairs if piece in self._safe])
+
     def unsaved(self, whole: Scene | Lesson) -> set[Piece]:
         return {piece for piece in pieces(whole) if piece not in self._safe}
 

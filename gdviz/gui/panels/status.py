@@ -14,6 +14,7 @@ class StatusLine(QFrame):
     remedy_chosen = Signal(object)
     asked = Signal(object)  # Settings.
     dismissed = Signal()
+    details_wanted = Signal()
     cancelled = Signal(str)  # A task's key.
 
     def __init__(self) -> None:
@@ -34,6 +35,8 @@ class StatusLine(QFrame):
             "Fit the chance of each class, in place of a line",
         )
         self.offer.clicked.connect(lambda: self.asked.emit({"model": "logistic"}))
+        self.review = mannerly(QPushButton("Review…"), "Read all the notes, or overrule one")
+        self.review.clicked.connect(self.details_wanted)
         self._poll = QTimer(self, interval=80)
         self._poll.timeout.connect(self._show_progress)
         layout = QHBoxLayout(self)
@@ -41,6 +44,7 @@ class StatusLine(QFrame):
         layout.addWidget(self.message, 1)
         layout.addWidget(self.progress, 1)
         layout.addWidget(self.offer)
+        layout.addWidget(self.review)
         layout.addWidget(self.button)
 
     def _act(self) -> None:
@@ -81,8 +85,10 @@ class StatusLine(QFrame):
             self.message.setToolTip(tip(text))
         self.button.setText(action)
         self.offer.setVisible(offered := two_classes and not (task or hint))
+        self.review.setVisible(on_data := bool(notice and notice.on_data and not task))
         room = self.width() - 24 - self.button.sizeHint().width() * bool(action)
         room -= (self.offer.sizeHint().width() + 6) * offered
+        room -= (self.review.sizeHint().width() + 6) * on_data
         # Two lines, so that the plots hold still; more only rather than cut a verdict short.
         line = self.fontMetrics().height()
         self.setFixedHeight(min(max(self.message.heightForWidth(room), 2 * line), 4 * line) + 2)

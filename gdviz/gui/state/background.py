@@ -32,7 +32,9 @@ class Background(QObject):
         self._prepared: set[Hashable] = set()
         self.results: dict[str, Any] = {}
         self._slow = QTimer(self, singleShot=True, interval=900)
-        self._slow.timeout.connect(lambda: controller.tell(PREPARING))
+        self._slow.timeout.connect(
+            lambda: None if controller.notice else controller.tell(PREPARING)
+        )
 
     @property
     def ready(self) -> bool:

@@ -19,6 +19,7 @@ from gdviz.scenes.scene import Scene
 class Notice:
     text: str
     tone: str = "news"
+    on_data: bool = False  # The data dialog has more to say.
 
 
 class Store(QObject):
@@ -65,8 +66,8 @@ class Store(QObject):
         self.selected = row
         self.changed.emit()
 
-    def tell(self, text: str, tone: str = "news") -> None:
-        self.notice = Notice(text, tone)
+    def tell(self, text: str, tone: str = "news", on_data: bool = False) -> None:
+        self.notice = Notice(text, tone, on_data)
         self.changed.emit()
 
     def dismiss(self) -> None:
