@@ -72,7 +72,7 @@ def test_the_offer_and_the_columns(launch, exam, answers, tmp_path):
     assert app.window.documents.save_scene()
     assert read_lesson(answers.path).scenes[0].regression.class_names == ("no", "yes")
     app.choose(panel.y_column, "sleep")
-    assert app.scene.regression.dataset.x_names == ("mark",)  # The hours look like an index.
+    assert app.scene.regression.dataset.x_names == ("passed = yes",)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ class AnswerPanel(Card):
         self.units = label(name="quiet", wrap=True)
         self.predictor.changed.connect(self._refresh)
         plain_table(self.table)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # A category comes last.
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setHorizontalHeaderLabels(["", "now", "optimum"])
@@ -145,5 +146,5 @@ class AnswerPanel(Card):
                     item.setTextAlignment(_RIGHT)
                 self.table.setItem(place, column, item)
         for column in (1, 2):
-            least = max(self.table.sizeHintForColumn(column), round(74 * self.scaling))
+            least = max(self.table.sizeHintForColumn(column), round(68 * self.scaling))
             self.table.setColumnWidth(column, least)
