@@ -36,6 +36,7 @@ def moments(column):
     [
         ("v", "20200131|20200201|20200301|20210101", "2020-01-31|2020-02-01|2020-03-01|2021-01-01"),
         ("date_id", "20200229|20200301", "2020-02-29|2020-03-01"),
+        ("date", "31012020|1022020", "2020-01-31|2020-02-01"),
         ("month", "201912|202001", "2019-12-01|2020-01-01"),
         ("time", "202003141015|202003150000", "2020-03-14 10:15|2020-03-15"),
         ("v", "20200314T101500|20200315T0100+0100", "2020-03-14 10:15|2020-03-15"),
@@ -133,6 +134,17 @@ def test_each_rule_can_be_overruled(column, rule, cells, expected):
 )
 def test_labels_with_digits_are_text(column, cells):
     assert column(cells).kind == "text"
+
+
+def test_a_mistyped_compact_date_costs_its_row(column):
+    found = column("20200131|20200201|20200230|20200302|20200303|20200304")
+    assert found.kind == "date" and found.unread == {2: "20200230"}
+
+
+def test_adorned_cells_do_not_hide_the_layout(read):
+    assert read("2001,1.5*\n2002,2.5\n2003,3\n").select().rows == 3
+    data = read("w,h\n3 kg,10 cm\n4 kg,12 cm\n6 kg,17 cm\n").select()
+    assert (data.x_names, data.y.tolist()) == (("w",), [10, 12, 17])
 
 
 def test_spellings_are_one_category(column):

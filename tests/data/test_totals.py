@@ -60,6 +60,21 @@ def test_a_total_of_more_than_is_listed(read):
     assert kept(read(text([*ROWS, ("Total", 900, 20000)]))) == DATA.tolist()
 
 
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        ("A,300,1.5|B,420,2.5|C,510,3.1|D,220,4|E,180,2.2|Nation,1630,2.6", [7]),
+        ("A,1234,5678|B,2345,6789|C,3456,1111|Total,7040,13600|D,1500,1200|E,1700,1300", [5]),
+        ("a,12,120|b,14,135|c,15,150|I,41,405|d,17,160|e,16,171|f,15,155|II,48,486", [5, 9]),
+        ("a,3,10|b,4,12|N total,7,22|c,5,9|S total,5,9|Grand total,12,31", [4, 6, 7]),
+        ("Total Recall,3,10|All About Eve,4,12|Mean Girls,4,12|Up,5,9", []),
+    ],
+)
+def test_short_tables(read, rows, lines):
+    table = read("name,x,y\n" + rows.replace("|", "\n"))
+    assert table.lines[list(table.faults)].tolist() == lines
+
+
 def test_subtotals_in_a_long_table():
     rng, rows = np.random.default_rng(2), []
     for _ in range(500):
@@ -110,6 +125,6 @@ def clean_table(seed):
 
 
 def test_clean_tables_get_no_note():
-    for seed in range(400):
+    for seed in [*range(400), 486, 2919]:
         table = table_from_frame(clean_table(seed))
         assert not table.notes and not any(column.notes for column in table.columns), seed

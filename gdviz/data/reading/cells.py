@@ -1,5 +1,6 @@
 """What kind of thing a cell, a row or a column holds."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from gdviz.data.reading.dates import to_date
-from gdviz.data.reading.numbers import Cell, is_number
+from gdviz.data.reading.numbers import Cell, is_number, read_any
 from gdviz.data.table import Kind
 
 _GAP = re.compile(
@@ -24,15 +25,22 @@ class Row(NamedTuple):
 
 
 def cell_kind(cell: Cell) -> Kind | Literal["gap"]:
-    if is_number(cell):
+    if is_number(cell) or _is_flagged(str(cell)):
         return "number"
     if _GAP.fullmatch(str(cell).strip()):
         return "gap"
     return "date" if to_date(cell) else "text"
 
 
+def _is_flagged(text: str) -> bool:
+    """A flagged year is as likely to name a column."""
+    value, affix = read_any(text)
+    return affix == ("", True) and value not in range(1900, 2100)
+
+
 def is_value(cell: Cell) -> bool:
-    return cell_kind(cell) in ("number", "date")
+    """Counts 12 kg too, which on its own could be a name."""
+    return cell_kind(cell) in ("number", "date") or not math.isnan(read_any(str(cell))[0])
 
 
 def with_values(rows: Iterable[Row]) -> list[Row]:

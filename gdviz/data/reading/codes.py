@@ -34,7 +34,7 @@ def without_codes(cells: Cells, column: Column, options: ReadOptions) -> Column:
     if len(some := some[~np.isnan(some)]) < 20:
         some = spread(values[~np.isnan(values)])
     # Where prices end in 9, so may the dearest.
-    judged = options.allows("codes") and len(some) > 2 and low < high and not _end_in_nine(some)
+    judged = options.allows("codes") and len(some) > 2 and not _end_in_nine(some)
     codes = []
     for end in sorted(filter(math.isfinite, extremes), key=abs):
         repeated = len(extremes[end]) > 1 or len(extremes) > 1
@@ -60,6 +60,8 @@ def _stands_apart(code: float, repeated: bool, low: float, high: float, others: 
     long = len(shown(abs(code))) > 2
     if code < 0 <= low and others > 4 and (repeated or long):
         return True
+    if low == high:
+        return False
     ranges = 0.5 if code < 0 else (1 if long else 2) * (1 if repeated else 2.5)
     return max(low - code, code - high) > ranges * (high - low) * (1 + 2 / others)
 

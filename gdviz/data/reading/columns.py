@@ -16,7 +16,7 @@ from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
 from gdviz.data.reading.cells import cell_kind, column_kind
 from gdviz.data.reading.codes import without_codes
-from gdviz.data.reading.dates import compact_dates, read_dates
+from gdviz.data.reading.dates import compact_dates, read_dates, respelled
 from gdviz.data.reading.numbers import (
     Affix,
     Cell,
@@ -25,11 +25,11 @@ from gdviz.data.reading.numbers import (
     parse,
     parse_all,
     proven_marks,
+    read_any,
     reads_two_ways,
 )
 from gdviz.data.reading.stored import Cells, spread
 
-_COMPACT = re.compile(r"^\s*(\d{4})(\d\d)(\d\d)?(\d*)\s*$")
 _FLAG_LETTERS = frozenset("abceprEPR")
 _MULTIPLE = re.compile(r"(.* )?(k|m|b|mn|bn|thousand|million|billion|万|亿)", re.IGNORECASE)
 
@@ -39,7 +39,7 @@ def kind_of(sample: Sequence[Cell], options: ReadOptions) -> Kind:
     if (kind := column_kind(sample)) != "text":
         return kind
     texts = [shown(cell) for cell in sample if cell_kind(cell) != "gap"]
-    readings = [parse(text, "," if np.isnan(parse(text, ".")[0]) else ".") for text in texts]
+    readings = map(read_any, texts)
     units = Counter(_unit_key(affix.unit) for value, affix in readings if value == value)
     unit, count = max(units.items(), key=lambda item: item[1], default=("", 0))
     distinct = len(set(texts))
@@ -88,7 +88,11 @@ def reinterpreted(cells: Cells, column: Column, skipped: list[int], options: Rea
         column = replace(column, values=column.values.copy())
         column.values[skipped] = np.nan
     plain = column.kind == "number" and not column.style.keys() & {"unit", "clock"}
-    if plain and options.allows("dates") and (dates := compact_dates(cells, column.values)):
+    if (
+        plain
+        and options.allows("dates")
+        and (dates := compact_dates(cells, column.values, options))
+    ):
         return replace(dates, notes=column.notes + dates.notes)
     return column
 
@@ -100,7 +104,7 @@ def read_like(
     held = Cells(name, np.arange(1, len(cells) + 1), cells, {})
     options = ReadOptions(date_order=style.get("date_order"), literal=("midnight",))
     if kind == "date":
-        texts = [_COMPACT.sub(_respelled, held.text(row)) for row in range(len(cells))]
+        texts = [respelled(held.text(row), "year_last" in style) for row in range(len(cells))]
         as_text = Cells(name, held.lines, np.array(texts, object), {})
         column = read_dates(as_text, options, no_progress, style)
         shift = (column.date_origin or 0) - (date_origin or 0) if column.kind == "date" else np.nan
@@ -122,11 +126,6 @@ def read_like(
             np.isinf(values) | np.isin(values, [*map(float, style.get("codes", "").split())])
         ] = np.nan
     return Column(name, kind, values, column.doubt, date_origin, held.unread(values), style=style)
-
-
-def _respelled(compact: re.Match[str]) -> str:
-    year, month, day, time = compact.groups("01")
-    return f"{year}-{month}-{day}" + f"T{time:0<4}" * bool(time)
 
 
 def _mark(cells: Cells, file_mark: str | None, options: ReadOptions) -> tuple[str, Doubt | None]:

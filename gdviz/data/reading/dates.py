@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.common.types import Floats, Progress
-from gdviz.data.column import ID_NAME, Column
+from gdviz.common.types import Floats, Progress, no_progress
+from gdviz.data.column import ID_NAME, Column, shown
 from gdviz.data.doubt import Doubt
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
@@ -112,35 +112,51 @@ def _dated(name: str, moments: Floats, notes: list[Note]) -> Column:
     )
 
 
-def compact_dates(cells: Cells, values: Floats) -> Column | None:
-    """Whole numbers such as 20200131, if all of them are dates and nothing says otherwise."""
+def compact_dates(cells: Cells, values: Floats, options: ReadOptions) -> Column | None:
+    """Whole numbers such as 20200131, if they are dates and nothing says otherwise."""
     some = spread(values)
     some = np.unique(some[some > 0])
-    size = len(f"{some[0]:.0f}") if len(some) else 0
-    if size not in (6, 8, 10, 12, 14) or not 18 <= some[0] / 10 ** (size - 2) < 21:
+    if not len(some) or some[-1] < 180_000 or (some % 1).any():
         return None
     named = _DATE_NAME.search(cells.name.replace("_", " "))
     if _AMOUNT_NAME.search(cells.name) or (ID_NAME.fullmatch(cells.name) and not named):
         return None
+    example = some[len(some) // 2]
+    size = len(shown(example))
+    notes = [Note(f"{cells.where()}, numbers such as {shown(example)} are read as dates.", "dates")]
     # By chance, one number in 8 is a month, and one in 27 a day.
     months = size == 6 and len(some) > 5 and some[0] // 100 < some[-1] // 100
-    if not (named or months or (size in (8, 12, 14) and len(some) > 3)):
-        return None
-    for numbers in (some, values):
-        known = ~np.isnan(numbers)
-        written = np.where(known, numbers, some[0])
-        if (written % 1).any() or written.min() < 18 * 10 ** (size - 2):
-            return None
-        if written.max() >= 21.01 * 10 ** (size - 2):
-            return None
-        rest, fields = written.astype(np.int64), list[Any]([1, 1, 0, 0, 0])
-        for place in reversed(range(size // 2 - 2)):
-            rest, fields[place] = np.divmod(rest, 100)
-        moments = _days(rest, *fields[:2]) * _DAY_LENGTH + _time(*fields[2:])
-        if np.isnan(moments).any():
-            return None
-    said = f"{cells.where()}, numbers such as {some[0]:.0f} are read as dates."
-    return _dated(cells.name, np.where(known, moments, np.nan), [Note(said, "dates")])
+    if size in (6, 8, 10, 12, 14) and (named or months or (size in (8, 12, 14) and len(some) > 3)):
+        typos = 1 + len(some) // 50 if size > 6 and len(some) > 5 else 0
+        if np.isnan(_year_first(some, size)).sum() <= typos:
+            moments = _year_first(values, size)
+            if np.isnan(moments).sum() - np.isnan(values).sum() <= typos + len(values) // 20:
+                return _dated(cells.name, moments, notes)
+    if named and size in (7, 8) and (abs(some % 10_000 - 2000) < 100).all():
+        distinct, places = np.unique(values, return_inverse=True)
+        texts = np.array([respelled(shown(value), True) for value in distinct], object)[places]
+        column = read_dates(Cells(cells.name, cells.lines, texts, {}), options, no_progress)
+        if column.doubt or np.isnan(column.values).sum() == np.isnan(values).sum():
+            return replace(column, notes=(*notes,), style=column.style | {"year_last": "yes"})
+    return None
+
+
+def respelled(text: str, year_last: bool) -> str:
+    """A date of digits alone, with separators. Any other text is left as it is."""
+    if not (digits := text.strip()).isdecimal() or len(digits) < 6:
+        return text
+    if year_last:
+        return f"{digits[:-6]}/{digits[-6:-4]}/{digits[-4:]}"
+    return f"{digits[:4]}-{digits[4:6]}-{digits[6:8] or 1}T{digits[8:]:0<4}"
+
+
+def _year_first(values: Floats, size: int) -> Floats:
+    known = (values >= 18 * 10 ** (size - 2)) & (values < 21.01 * 10 ** (size - 2))
+    rest = np.where(known, values, 20 * 10 ** (size - 2)).astype(np.int64)
+    fields = list[Any]([1, 1, 0, 0, 0])
+    for place in reversed(range(size // 2 - 2)):
+        rest, fields[place] = np.divmod(rest, 100)
+    return _days(rest, *fields[:2]) * _DAY_LENGTH + _time(*fields[2:])  # Month 0 is NaN.
 
 
 def _parts(texts: list[str], progress: Progress) -> dict[str, np.ndarray]:

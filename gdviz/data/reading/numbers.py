@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ Cell = str | float  # A workbook or a frame holds numbers that were never text.
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪฿¢元円]|USD|EUR|GBP|CHF|CNY|JPY|INR|kr\.?|zł|Kč)"
 _SYMBOL = re.compile(rf"{_CURRENCY}|%|")
-_FLAG = r"[*†‡§¶#]++|[⁰¹²³⁴-⁹ᵃ-ᶻʳ]++|[(\[](?i:[a-z]|\d\d?|est\.?|prov\.?|note \d+)[)\]]"
+_FLAG = (
+    r"[*†‡§¶#]++|[⁰¹²³⁴-⁹ᵃ-ᶻʳ]++|[(\[](?i:[a-z]|\d\d?|(?:est|prov|prel|rev)\w*\.?|note \d+)[)\]]"
+)
 _WORD = r"(?:[^\W\d⁰¹²³⁴-⁹ᵃ-ᶻʳ]|[°℃℉‰%/·])++[23²³]?\.?"
 _ADORNED = re.compile(
     rf"(?P<star>\**)(?P<bracket>(?:(?P<outer>{_CURRENCY}) ?)?\()?(?P<sign>[-+]?)"
@@ -61,6 +64,13 @@ def parse(text: str, mark: str) -> tuple[float, Affix]:
     return -value if negative else value, Affix(unit, bool(parts["flag"] or parts["star"]))
 
 
+@lru_cache(4096)
+def read_any(text: str) -> tuple[float, Affix]:
+    """With whichever decimal mark makes it a number."""
+    reading = parse(text, ".")
+    return parse(text, ",") if math.isnan(reading[0]) else reading
+
+
 def parse_all(texts: list[str], mark: str, progress: Progress) -> tuple[Floats, Ints, list[Affix]]:
     """Each text's value, and the place of its affix in the list."""
     values, codes = np.full(len(texts), np.nan), np.zeros(len(texts), int)
@@ -95,7 +105,8 @@ def to_number(cell: Cell, mark: str) -> float:
 
 
 def is_number(cell: Cell) -> bool:
-    return not (math.isnan(to_number(cell, ".")) and math.isnan(to_number(cell, ",")))
+    value, affix = read_any(cell) if isinstance(cell, str) else (cell, Affix())
+    return not (math.isnan(value) or affix.flagged) and is_symbol(affix.unit)
 
 
 def reads_two_ways(cell: str) -> bool:

@@ -20,13 +20,14 @@ _CJK = r"[合总總小][计計]|平均值?|[합소총]계|평균"
 _HAS_WORD = re.compile(rf"^\W*(?:{_WORDS})\b|\b(?:{_WORDS})\W*$|{_CJK}", re.IGNORECASE)
 _HINTS = re.compile(rf"{_HAS_WORD.pattern}|^\s*(?:$|all\b|overall\b)", re.IGNORECASE)
 _IS_WORD = re.compile(rf"\W*(?:grand )?(?:{_WORDS}|{_CJK}|all|overall)\W*", re.IGNORECASE)
-_MAY_BE_A_NAME = re.compile(r"\W*(total|all|overall|soma|suma)\W*", re.IGNORECASE)
+_MAY_BE_A_NAME = re.compile(r"\W*(total|all|soma|suma)\W*", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"\W*(min(imum)?|max(imum)?|s\.?d|st(an)?d(ard)?\W*(dev\w*)?|variance|count)\W*", re.IGNORECASE
 )
 _SMALL, _HEAD, _NEAR, _VOTERS, _MOST_COLUMNS = 3000, 120, 40, 20, 24
-# How likely a match may be by chance: with a word such as Total, a missing label, or neither.
-_WORD, _HINT, _NOTHING = 0.05, 0.005, 0.0003
+# How likely a match may be by chance: with a word such as Total, a missing label, other such
+# rows or a place at the edge under a name of its own, or nothing at all.
+_WORD, _HINT, _SETTING, _NOTHING = 0.05, 0.005, 0.003, 0.0003
 
 
 def find_totals(
@@ -45,7 +46,8 @@ def find_totals(
         for label, rows in _labelled(column, columns.get(place)).items():
             worded = len(label) < 50 and bool(_HAS_WORD.search(label))
             level = _WORD if worded else _HINT
-            if len(rows) > count / 2:
+            # Summaries are the fewer, and seldom follow each other.
+            if len(rows) > count / 2 or np.count_nonzero(np.diff(rows) == 1) > 2 + len(rows) / 8:
                 continue
             if len(rows) > 3:  # A category called Average or a column of gaps, unless most add up.
                 voters = rows[:_VOTERS]
@@ -61,13 +63,21 @@ def find_totals(
                     suspects[row], labels[row] = level, label
     footer = _footer(cells[0], sums)
     sums.found.update(row for row, label in footer.items() if not _MAY_BE_A_NAME.fullmatch(label))
-    unlabelled = [0, count - 2, count - 1, *sums.peaks(count if count <= _SMALL else _HEAD)]
-    found = sums.confirm(dict.fromkeys(unlabelled, _NOTHING) | suspects)
+    peaks = sums.peaks(count if count <= _SMALL else _HEAD)
+    recur = len(peaks) > 1 and len(sums.confirm(dict.fromkeys(peaks, _SETTING), keep=False)) > 1
+    limits = dict.fromkeys(peaks, _SETTING if recur else _NOTHING)
+    named = 0 in text_places and len(set(cells[0].sample)) > len(cells[0].sample) / 2
+    limits |= dict.fromkeys([0, count - 2, count - 1], _SETTING if recur or named else _NOTHING)
+    found = sums.confirm(limits | suspects)
     if count > _SMALL and len(found & set(range(1, _HEAD)) - set(suspects)) > 1:
         sums.confirm(dict.fromkeys([*sums.peaks(count), count - 1], _NOTHING))
     called = {row: text for row, text in labels.items() if _IS_WORD.fullmatch(text)}
     # The table may list only some of what it totals.
-    sums.found.update(row for row in {0, *footer} & called.keys() if sums.outweighs(row))
+    for row in {0, *footer} & called.keys():
+        # Nor would a firm lack what is said of all the others.
+        bare = any(not cells[at].text(row) and cells[at].sample.count("") < 2 for at in text_places)
+        if bare or sums.outweighs(row):
+            sums.found.add(row)
     totals = {row: labels.get(row) or footer.get(row, "") for row in sorted(sums.found)}
     return totals, {row: called[row] for row in sorted(called.keys() - totals.keys())}
 
@@ -219,7 +229,8 @@ class _Sums:
             total, size = (np.vstack([p, p[len(above) - 1] + p[-1]]) for p in (total, size))
             natural = np.append(natural, True)
         error, magnitude = np.abs(total - value), np.abs(value)
-        own = np.array([min(_resolution(value[[place]]), 1) for place in range(len(value))])
+        own = np.array([_resolution(value[[place]]) for place in range(len(value))])
+        own = np.fmin(own, np.fmax(magnitude / 100 * (limit == _WORD), 1))
         own = 10 ** np.floor(np.log10(own) + 1e-9) / 2
         rounding = np.maximum(self.rounding, own * (limit == _WORD))
         is_sum = error <= rounding + self.rounding * 1.5 * np.sqrt(size) + 1e-11 * magnitude
@@ -234,10 +245,10 @@ class _Sums:
                 is_sum &= ~(rising & (run[0] <= value) & (other >= value))
                 is_sum &= ~((np.abs(run).max(0) >= magnitude) & (np.abs(run) == magnitude).any(0))
         chance = np.where(is_sum, (2 * error + self.steps) / magnitude, 1)
-        chance /= np.where(is_sum & natural[:, None] & (size > 4), np.sqrt(size), 1)
+        chance /= np.where(is_sum & natural[:, None] & (size > 4), size, 1)
         error = np.abs(total / size - value)
         is_mean = (error <= np.maximum(own, self.rounding) * 1.001) & (size > 1) & natural[:, None]
-        is_mean &= at_edge or limit != _NOTHING
+        is_mean &= at_edge or limit >= _HINT
         window = np.maximum(2 * error, np.where(own < self.rounding, 2 * own, self.steps))
         # A row of means has nothing else in it.
         is_mean &= (is_mean | is_sum | (size == 0) | np.isnan(value)).all(1)[:, None]
@@ -251,8 +262,8 @@ class _Sums:
         chance[:, 1:][np.isclose(chance[:, 1:], chance[:, :-1], atol=0) & (limit != _WORD)] = 1
         ways = np.array([math.comb(max(int(filled), n), n) for n in range(len(value) + 1)])[matched]
         tries = np.where(natural, 1, len(natural)) * np.where(matched < filled, 10.0 * ways, 1)
-        if limit == _NOTHING and not at_edge:
+        if limit < _HINT and not at_edge:
             tries *= self.count
-        enough = (matched > 1) | (natural & (at_edge or limit != _NOTHING))
+        enough = (matched > 1) | (natural & (at_edge or limit >= _HINT))
         enough &= matched * (3 if limit == _WORD else 2) >= filled
         return float(np.where(enough, chance.prod(1) * tries, 1).min())
