@@ -227,17 +227,6 @@ def _open_lesson(request: Request, lesson: Lesson) -> Opened:
     return Opened(request, lesson, None, frozenset(saved), saved)
 
 
-def _unpacked_size(path: Path) -> int:
-    """A workbook is a zip file, and may hold a hundred times its size."""
-    import zipfile
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return sum(part.file_size for part in archive.infolist())
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return path.stat().st_size
-
-
 def _if_quick(work: Callable[[Progress], Opened | None]) -> Opened | None:
     """What the work gives or raises, or None if it has to be abandoned as too slow."""
     outcome: Future[Opened | None] = Future()
@@ -264,8 +253,10 @@ def _if_quick(work: Callable[[Progress], Opened | None]) -> Opened | None:
 
 
 def _open_before_window(request: Request, progress: Progress) -> Opened | None:
+    from gdviz.data.reading.archives import unpacked_size
+
     path = request.path
-    if path and path.is_file() and _unpacked_size(path) > _OPENED_FIRST:
+    if path and path.is_file() and unpacked_size(path) > _OPENED_FIRST:
         return None
     if request.is_lesson:  # Its runs are replayed, by a solver that may have to be compiled.
         if path:

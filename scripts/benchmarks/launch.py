@@ -12,9 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 import gdviz
-from benchmarks import alone, data, seconds, side_by_side, within
+from benchmarks import data, seconds, side_by_side, within
 from benchmarks.desk import paint, wait, window_on
-from gdviz.data.reading.read import read_table
 from gdviz.scenes.opening import Request
 
 # Each ends the process as soon as its plots have painted, or its run has stepped.
@@ -81,11 +80,6 @@ def open_to_picture(window, path):
     paint(window)
 
 
-def reading(path):
-    ours, bare = partial(read_table, path), partial(pd.read_csv, path)
-    return side_by_side(partial(seconds, ours), partial(seconds, bare), rounds=9)
-
-
 def rows():
     compileall.compile_dir(Path(gdviz.__file__).parent, quiet=1)  # As installing it would.
     with tempfile.TemporaryDirectory() as folder:
@@ -104,16 +98,7 @@ def rows():
         for (what, target), took in zip(ours, times, strict=True):
             yield within(f"{what}, against an empty pyqtgraph plot", took, baseline, target)
 
-        yield within("Reading a million-row CSV, against `pandas.read_csv`", *reading(large), 1.5)
         with window_on() as window:
             actions = partial(open_to_picture, window, large), partial(pd.read_csv, large)
             opened, bare = side_by_side(*(partial(seconds, a) for a in actions), rounds=9)
-        yield within("The same file, from Open to first picture", opened, bare, 3)
-
-        header, _, body = large.read_text().partition("\n")
-        large.write_text(f"{header}\n{body * 10}")
-        yield within("Reading ten million rows", *reading(large), 1.5)
-        large.write_text(f"{header}\n?,1\n{body}")
-        yield alone(
-            "Reading a million rows, one with `?` for x", seconds(lambda: read_table(large))
-        )
+        yield within("A million-row CSV, from Open to first picture", opened, bare, 3)

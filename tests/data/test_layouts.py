@@ -2,7 +2,8 @@
 
 import pytest
 
-from gdviz.data.reading.read import read_pasted
+from gdviz.common.errors import InputError
+from gdviz.data.reading.read import read_cells, read_pasted
 from gdviz.data.reading.text import read_text
 from gdviz.data.table import DoubtError
 
@@ -32,6 +33,14 @@ NAMED = {
     "comments": '# a 5" pipe, "open\n# 1,2\n' + CLEAN.replace("4,", "# checked\n4,"),
     "commented header": "# " + CLEAN,
     "commented aligned header": "# " + CLEAN.replace(",", " "),
+    "commented header with other separators": "# size, price\n" + BODY.replace(",", " "),
+    "commented header and a rule": "# A survey\n#size,price\n#-----\n" + BODY,
+    "commented header and units": "#size price\n#[m] [$]\n" + BODY.replace(",", " "),
+    "# in a cell of its own": "#\tsize\tprice\n" + BODY.replace(",", "\t"),
+    "aligned column named #": " #  size  price\n--- ---- ---\n1 2.5 10\n2 4 -7.25\n3 9.75 30\n",
+    "full-width commas": CLEAN.replace(",", "，"),
+    "full-width commas in places": "size，price\n2.5,10\n4，-7.25\n9.75,30\n",
+    "arff": "% A, b\n@RELATION r\n@attribute 'size' real\n@attribute price real\n@data\n" + BODY,
     "units": "size,price\nm²,$\n" + BODY,
     "one unit": "size,price\n-,kg\n" + BODY,
     "group header": "House,\n" + CLEAN,
@@ -78,11 +87,18 @@ def test_no_header(read, above):
         ("utf-8-sig", ("面积", "price")),
         ("utf-16", ("面积", "price")),
         ("gbk", ("房屋面积", "销售价格")),
+        ("cp949", ("면적", "가격")),
+        ("big5", ("房屋面積", "銷售價格")),
+        ("shift_jis", ("面積", "家賃の額")),
+        ("cp1251", ("Площадь", "Цена")),
+        ("koi8-r", ("Площадь", "Цена")),
         ("cp1252", ("Fläche", "Größe in €")),
     ],
 )
 def test_encodings(read, encoding, names):
-    assert read((",".join(names) + "\n" + BODY).encode(encoding)).usable == names
+    table = read((",".join(names) + "\n" + BODY * 3000).encode(encoding))
+    assert table.usable == names
+    assert any("encoding" in note.text for note in table.notes) != encoding.startswith("utf")
 
 
 def test_encoding_option(read, tmp_path):
@@ -157,3 +173,52 @@ def test_lines_are_those_of_the_file(read):
 
 def test_footnotes_do_not_make_a_column_text(read):
     assert read(CLEAN + "Notes\nFrom a survey\nRounded\nDraft\n").select().rows == 3
+
+
+@pytest.mark.parametrize("separator", ",\t;")
+def test_a_space_inside_cells_is_no_separator(read, separator):
+    table = read("v,y\n3 kg,0.84\n4 kg,0.90\n6 kg,1.5\n".replace(",", separator))
+    assert table.select(["v"], "y").x[:, 0].tolist() == [3, 4, 6]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["town,2019,,2020,\n,low,high,low,high\n", ",2019,2019,2020,2020\ntown,low,high,low,high\n"],
+)
+def test_a_header_of_two_rows(read, header):
+    text = header + "a,1.5,2,3,4\nb,5,6.5,7,9\nc,2,3,5,8\n"
+    for table in (read(text), read(text, **vars(read(text).options))):
+        assert table.usable == ("town", "2019 low", "2019 high", "2020 low", "2020 high")
+        assert table.select(["2019 low"], "2020 high").y.tolist() == [4, 9, 8]
+
+
+ARFF = """% It's 1, 2, 3
+@relation pots
+@attribute 'light, hours' numeric
+@attribute soil{clay,'fine, sand'}
+@attribute "height" real
+@data
+1, 'fine, sand', 2.5
+% a remark, 4, 5
+2,clay,?
+3,?,4 % checked
+5,clay,7
+"""
+
+
+def test_arff(read):
+    table = read(ARFF)
+    assert table.usable == ("light, hours", "soil", "height")
+    assert table.columns[1].labels == ("clay", "fine, sand")
+    assert table.select(["light, hours"], "height").lines.tolist() == [7, 10, 11]
+
+
+def test_sparse_arff_is_refused(read):
+    with pytest.raises(InputError, match="sparse"):
+        read(ARFF.partition("@data")[0] + "@data\n{0 1, 2 5}\n")
+
+
+def test_cells_as_written(tmp_path):
+    (tmp_path / "new.csv").write_text("size\n1.50\n")
+    grid, labels, _ = read_cells(tmp_path / "new.csv")
+    assert (grid.columns[0].tolist(), labels) == (["1.50"], [["size"]])

@@ -54,3 +54,21 @@ def test_the_limit_is_on_the_unpacked_size(path, monkeypatch):
     monkeypatch.setattr(options, "MAX_BYTES", path.stat().st_size)
     with pytest.raises(InputError, match="unpacked"):
         read_table(path)
+
+
+def test_merged_cells_fill_their_range_and_no_more(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [["Yields"], ["year", "crop", None], [None, "low", "high"]]
+    rows += [[2020, 1, 2], [None, 3, 4], [2021, 5, None], [None, 6, 7], [None, 8, 9]]
+    for row in [[], *rows]:
+        book.active.append([None, *row])
+    for cells in ("B2:D2", "B3:B4", "C3:D3", "B5:B6", "B7:B8", "C7:D7"):
+        book.active.merge_cells(cells)
+    book.save(path := tmp_path / "book.xlsx")
+    table = read_table(path)
+    dataset = table.select(["year"], "high")
+    assert dataset.x[:, 0].tolist() == [2020, 2020, 2021, 2021]
+    assert dataset.y.tolist() == [2, 4, 5, 7]
+    assert "lines 6 to 8" in table.notes[0].text
+    literal = read_table(path, ReadOptions(literal=[table.notes[0].rule]))
+    assert literal.select(["year"], "low").rows == 2

@@ -1,6 +1,12 @@
-"""Reads a large, regular text file with pandas."""
+"""Reads a large text in blocks: pandas takes the regular rows, and `gather` the others."""
 
-from pathlib import Path
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,111 +14,219 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gdviz.common.types import Progress
+from gdviz.data.column import MAX_CATEGORIES
 from gdviz.data.options import SPACES, ReadOptions
-from gdviz.data.reading.cells import cells_at, is_blank, is_empty
+from gdviz.data.reading.cells import Row, cell_kind, cells_at
 from gdviz.data.reading.columns import shared_mark
 from gdviz.data.reading.dialect import Layout
-from gdviz.data.reading.grid import Grid
-from gdviz.data.reading.numbers import PLAIN, may_be_grouped
+from gdviz.data.reading.grid import Grid, Part, gather
+from gdviz.data.reading.header import YEARS
+from gdviz.data.reading.lines import NEWLINE, cut, lines_of
+from gdviz.data.reading.numbers import PLAIN, may_be_grouped, proven_marks, to_number
+from gdviz.data.reading.screening import Form, Screened, is_well_grouped, screen
+from gdviz.data.reading.splitting import Splitter
 
-# pandas uses every core only on a whole file, and up to this size that is over in a moment.
-WHOLE_FILE_BYTES = 500_000_000
-_COST_OF_TEXT = 8
-CELLS_PER_CHUNK = 1_000_000
-
-
-def read_bulk(path: Path, layout: Layout, options: ReadOptions, progress: Progress) -> Grid | None:
-    """None if some row needs more care than pandas gives: it is ragged, or not on one line."""
-    separator = options.separator_character or ","
-    samples = [cells_at(layout.sample, place) for place in range(layout.width)]
-    mark = options.decimal or shared_mark([samples[place] for place in layout.kinds])
-    plain = [
-        place
-        for place in layout.kinds
-        if all(is_empty(cell) or PLAIN[mark or "."].fullmatch(str(cell)) for cell in samples[place])
-        and (mark or not may_be_grouped(samples[place], separator))
-    ]
-    if not separator.isascii() or separator == mark:
-        return None
-    start = layout.sample[0].line
-    settings: dict[str, Any] = {
-        "sep": r"\s+" if separator == SPACES else separator,
-        "decimal": mark or ".",
-        "encoding": options.encoding,
-        "compression": None,
-        "header": None,
-        "skiprows": start - 1,
-        "skip_blank_lines": False,
-        "keep_default_na": False,
-    }
-    frames = _try_frames(path, settings, layout.width, plain, progress)
-    if not frames and plain:  # A later cell is no plain number, so all are taken as text.
-        frames = _try_frames(path, settings, layout.width, [], progress)
-    if not frames or any(frame.shape[1] != layout.width for frame in frames):
-        return None
-    frame = pd.concat(frames) if len(frames) > 1 else frames[0]
-    columns = [frame[place].to_numpy() for place in range(layout.width)]
-    if not _starts_as_sampled(columns, layout) or not all(map(_is_simple, columns)):
-        return None
-    grid = _without_blank_rows(Grid(np.arange(start, start + len(frame)), columns))
-    if separator == SPACES and len(_empty_rows(grid.columns[-1])):
-        return None
-    return grid
+BLOCK_BYTES = 2**19
+_SMALLEST = 2**12
+_STAND_IN = "\x1f"  # For a separator of several bytes.
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+]\d\d:\d\d)?)?")
+_GROUPED = {
+    ".": re.compile(r" *[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)? *"),
+    ",": re.compile(r" *[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)? *"),
+}
+# Before version 3, the default may be wrong in the last digit.
+_EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__[:2] == "2." else {}
 
 
-def _try_frames(
-    path: Path, settings: dict[str, Any], width: int, plain: list[int], progress: Progress
-) -> list[pd.DataFrame]:
-    types = dict.fromkeys(range(width), "object") | dict.fromkeys(plain, "float64")
-    settings = settings | {"dtype": types, "na_values": {place: [""] for place in plain}}
-    frames = []
+def read_bulk(
+    raw: bytes, split: Splitter, layout: Layout, options: ReadOptions, progress: Progress
+) -> Iterator[Part]:
+    reader = _BlockReader(split, layout, _find_form(split.separator, layout, options))
+
+    def read(line: int, start: int, stop: int) -> list[Part]:
+        return reader.read(raw[start:stop], line)
+
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        size = path.stat().st_size
-        if size * (1 if len(plain) == width else _COST_OF_TEXT) <= WHOLE_FILE_BYTES:
-            return [pd.read_csv(path.absolute(), **settings)]
-        rows = CELLS_PER_CHUNK // width + 1
-        with path.open("rb") as file, pd.read_csv(file, chunksize=rows, **settings) as chunks:
-            for chunk in chunks:
-                progress(file.tell() / size)
-                frames.append(chunk)
-    except (ValueError, OSError):
-        return []
-    return frames
+        size = max(BLOCK_BYTES, BLOCK_BYTES * layout.width // 16)  # pandas pays for each column.
+        jobs = [(block.stop, pool.submit(read, *block)) for block in cut(raw, size)]
+        for stop, job in jobs:
+            yield from job.result()
+            progress(stop / len(raw))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _starts_as_sampled(columns: list[NDArray], layout: Layout) -> bool:
-    """pandas skips records and not lines, so a quote above the data can make it skip too many."""
-    for row in layout.sample[:3]:
-        at = row.line - layout.sample[0].line
-        for column, cell in zip(columns, row.cells, strict=False):
-            if at >= len(column):
-                return False
-            if column.dtype != object and not is_empty(cell):
-                if column[at] != float(str(cell).replace(",", ".")):
-                    return False
-            elif column.dtype == object and column[at].strip() != str(cell).strip():
-                return False
-    return True
+def _find_form(separator: str, layout: Layout, options: ReadOptions) -> Form:
+    """A column is left as text unless its first cells leave no doubt about how to read it."""
+    samples = {place: [*map(str, cells_at(layout.sample, place))] for place in layout.kinds}
+    known = options.decimal or shared_mark(samples.values())
+    mark, numbers, dates, any_grouped = known or ".", [], dict[int, int](), False
+    for place, cells in samples.items():
+        others = [cell for cell in cells if not PLAIN[mark].fullmatch(cell)]
+        grouped = [cell for cell in others if _GROUPED[mark].fullmatch(cell)]
+        lengths = {len(cell) for cell in others if _ISO.fullmatch(cell)}
+        rest = {c for c in set(others) - set(grouped) if not _ISO.fullmatch(c)}
+        if any(cell_kind(cell) == layout.kinds[place] for cell in rest):
+            continue
+        if layout.kinds[place] == "date":
+            dates |= {place: min(lengths)} if len(lengths) == 1 else {}
+        elif len(rest) <= len(cells) // 10 and (
+            options.decimal
+            or (known and (not grouped or proven_marks(cells[:50])[mark] > 1))
+            or (mark == "." and not may_be_grouped(cells, separator))
+        ):
+            numbers.append(place)
+            any_grouped |= bool(grouped)
+    thousands = ",."[mark == ","] if any_grouped else None
+    words = {place: set(cells_at(layout.sample, place)) for place in range(layout.width)}
+    categories = [
+        place
+        for place, cells in words.items()
+        if place not in layout.kinds and len(cells) <= MAX_CATEGORIES
+        if any(cell_kind(c) == "text" and str(c).lower() not in ("true", "false") for c in cells)
+    ]
+    one_byte = separator if separator.isascii() else _STAND_IN
+    remarks = layout.has_comments and separator != SPACES
+    return Form(one_byte, layout.width, numbers, dates, mark, thousands, categories, remarks)
 
 
-def _is_simple(column: NDArray) -> bool:
-    """No cell of several lines, no comment, and no quote that follows a space."""
-    if column.dtype != object:
-        return True
-    text = "\0".join(column.tolist())
-    return not ("\n" in text or "\r" in text or "\0#" in text or '\0 "' in text)
+@dataclass
+class _BlockReader:
+    split: Splitter
+    layout: Layout
+    form: Form
+    was_irregular: bool = True  # Of the last block. It only saves an attempt that would fail.
 
+    def read(self, block: bytes, line: int) -> list[Part]:
+        if block.isspace():
+            return []
+        if self.form.numbers or self.form.dates:
+            try:
+                return [self._quickly(block, line)]
+            except ValueError:  # Somewhere in it is a stray quote, or a cell such as 1-2.
+                pieces = list(cut(block, max(len(block) // 8, _SMALLEST), line))
+            if len(pieces) > 1:
+                return [p for at, start, stop in pieces for p in self.read(block[start:stop], at)]
+        return [self._carefully(self.split(lines_of(block, line)))]
 
-def _empty_rows(column: NDArray) -> NDArray:
-    if column.dtype == object:
-        return np.flatnonzero([not cell.strip() for cell in column.tolist()])
-    return np.flatnonzero(np.isnan(column))
+    def _quickly(self, block: bytes, line: int) -> Part:
+        form, text = self.form, block
+        if form.separator != self.split.separator:
+            if b'"' in block:
+                raise ValueError
+            text = block.replace(self.split.separator.encode(), form.separator.encode())
+        columns = None if self.was_irregular else self._as_it_stands(text)
+        if columns:
+            screened = Screened(text, np.arange(len(columns[0])), {}, [])
+        else:
+            screened = screen(text, form)
+            self.was_irregular = len(screened.text) < len(text)
+            columns = self._parse(screened.text, len(screened.lines))
+        grid = Grid(screened.lines + line, columns, odd=screened.odd)
+        unsure = self._unsure(grid)
+        wanted = sorted([*screened.irregular, *screened.lines[unsure].tolist()])
+        if not wanted:
+            return Part(grid, [])
+        starts = np.flatnonzero(np.frombuffer(b"\n%s\n" % block, np.uint8) == NEWLINE)
+        texts = ((line + at, block[starts[at] : starts[at + 1]].decode()) for at in wanted)
+        others, wordy = self._carefully(self.split(pair for pair in texts if pair[1].strip()))
+        both = Grid.join([grid, others])
+        kept = np.delete(np.arange(len(grid.lines)), unsure)
+        places = np.searchsorted(grid.lines[kept], others.lines)
+        return Part(
+            both.take(np.insert(kept, places, len(grid.lines) + np.arange(len(places)))), wordy
+        )
 
+    def _as_it_stands(self, text: bytes) -> list[Any] | None:
+        """Most blocks need no screening: pandas refuses what it does not understand."""
+        form, codes = self.form, np.frombuffer(text, np.uint8)
+        if form.separator == SPACES or b"#" in text or not is_well_grouped(text, form):
+            return None
+        with suppress(ValueError, IndexError):
+            columns = self._parse(text, int(np.count_nonzero(codes[:-1] == NEWLINE)) + 1)
+            # It would also take "now" or a bare number for a date.
+            dates = sum(np.count_nonzero(~np.isnat(columns[place])) for place in form.dates)
+            if np.count_nonzero(np.isnan(columns[[*form.numbers, *form.dates][0]])) > 100:
+                return None  # They may be blank lines, which the screen drops more quickly.
+            if not dates or dates == np.count_nonzero((dash := codes == ord("-"))[3:] & dash[:-3]):
+                return columns
+        return None
 
-def _without_blank_rows(grid: Grid) -> Grid:
-    quickest = min(grid.columns, key=lambda column: column.dtype == object)
-    suspects = _empty_rows(quickest).tolist()
-    blank = [row for row in suspects if is_blank([column[row] for column in grid.columns])]
-    if not blank:
-        return grid
-    return Grid(np.delete(grid.lines, blank), [np.delete(cells, blank) for cells in grid.columns])
+    def _parse(self, text: bytes, count: int) -> list[Any]:
+        form = self.form
+        if not text:
+            return self._carefully([]).grid.columns
+        gaps: Any = {place: [""] for place in [*form.numbers, *form.dates]}
+        texts = set(range(form.width)) - {*form.numbers, *form.dates}
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(text),
+            sep=form.separator,
+            decimal=form.decimal,
+            thousands=form.thousands,
+            header=None,
+            dtype=dict.fromkeys(texts, "object")
+            | dict.fromkeys(form.categories, "category")
+            | dict.fromkeys(form.numbers, "float64"),
+            parse_dates=list(form.dates),
+            date_format="ISO8601",
+            keep_default_na=False,
+            na_values=gaps,
+            skipinitialspace=form.separator != SPACES and b" " in text,
+            skip_blank_lines=False,
+            low_memory=False,
+            **_EXACT,
+        )
+        if frame.shape != (count, form.width) or b"\0" in text:
+            raise ValueError
+        # pandas leaves bad dates as text, and may make numbers or booleans of categories.
+        if any(frame[place].dtype.kind != "M" for place in form.dates) or any(
+            frame[place].cat.categories.dtype.kind != "O" for place in form.categories
+        ):
+            raise ValueError
+        return [
+            series.array
+            if place in form.categories
+            else series.to_numpy("datetime64[us]" if place in form.dates else None)
+            for place, series in frame.items()
+        ]
+
+    def _unsure(self, grid: Grid) -> NDArray:
+        """The rows above the data, and those that may be names: they have no values, or years."""
+        place = [*self.form.numbers, *self.form.dates][0]
+        values = grid.columns[place]
+        unsure = np.isnan(values)
+        if (
+            place in self.form.numbers
+            and (years := (values >= YEARS[0]) & (values <= YEARS[-1])).any()
+        ):
+            named = [to_number(cell, ".") for cell in cells_at(self.layout.header, place)]
+            unsure |= years & (
+                (np.diff(grid.lines, prepend=-1) > 1) | np.roll(unsure, 1) | np.isin(values, named)
+            )
+        rows = np.flatnonzero(unsure)
+        for place in self.form.numbers:
+            cells = grid.columns[place][rows]
+            rows = rows[~((cells < YEARS[0]) | (cells > YEARS[-1]))]
+        above = np.searchsorted(grid.lines, self.layout.sample[0].line)
+        return np.union1d(np.arange(above), rows)
+
+    def _carefully(self, rows: Iterable[Row]) -> Part:
+        """With the columns of the same types as pandas gives."""
+        part = gather(rows, self.layout, self.form.separator == SPACES)
+        columns: list[Any] = part.grid.columns
+        mark = self.form.decimal
+        for place in [*self.form.numbers, *self.form.dates]:
+            cells = columns[place].tolist()
+            if place in self.form.dates:
+                columns[place] = np.full(len(cells), "NaT", "datetime64[us]")
+            else:
+                plain = PLAIN[mark].fullmatch
+                columns[place] = np.array(
+                    [to_number(c, mark) if plain(c) else np.nan for c in cells]
+                )
+            gaps = np.flatnonzero(np.isnan(columns[place])).tolist()
+            part.grid.odd[place] = {row: cells[row] for row in gaps if cells[row].strip()}
+        for place in self.form.categories:
+            columns[place] = pd.Categorical(columns[place])
+        return part

@@ -129,6 +129,8 @@ def read_like(
 
 
 def _mark(cells: Cells, file_mark: str | None, options: ReadOptions) -> tuple[str, Doubt | None]:
+    if file_mark and options.separator and cells.numbers is not None:
+        return file_mark, None  # The rest of the column was read with it.
     marked = [*dict.fromkeys(with_marks(cells.texts[:5000]) + with_marks(spread(cells.texts)))]
     proven = proven_marks(marked)
     mark = max(proven, key=proven.__getitem__, default=file_mark)

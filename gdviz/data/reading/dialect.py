@@ -21,7 +21,7 @@ from gdviz.data.reading.cells import (
     is_empty,
     with_values,
 )
-from gdviz.data.reading.header import Header, HeaderFinder
+from gdviz.data.reading.header import Header, HeaderFinder, may_be_names, with_groups
 from gdviz.data.reading.numbers import to_number
 from gdviz.data.table import ID_NAME, Kind, counts_rows, quoted, shown
 
@@ -31,13 +31,14 @@ _NAMES_A_LABEL = re.compile(
     r".*(name|label|country|state|city|region|item|sample|subject|model|date|time|month|day).*",
     re.IGNORECASE,
 )
+_UNIT = re.compile(r"[(\[].*[)\]]|\w{1,3}/\w{1,3}|°.?|%|deg.?|sec|[kcm][gm]")
 _SPLIT = re.compile(r"[^\w,]*\d{1,3},\d{3}(\.\d+)?")
 
 
 @dataclass(frozen=True)
 class Layout:
     labels: list[list[str]]  # For each column, its cell in each header row.
-    header_line: int  # 0 when there is none.
+    header: list[Row]
     kinds: dict[int, Kind]  # The columns that hold numbers or dates in the first rows.
     sample: list[Row]  # The first rows of data.
     has_comments: bool  # False when # is just how the first column's cells begin.
@@ -46,6 +47,10 @@ class Layout:
     @property
     def width(self) -> int:
         return len(self.labels)
+
+    @property
+    def header_line(self) -> int:
+        return self.header[0].line if self.header else 0
 
 
 def first_rows(rows: Iterator[Row], options: ReadOptions) -> list[Row]:
@@ -81,11 +86,11 @@ def find_layout(
 
     finder = HeaderFinder(rows, kinds, width)
     if options.header_row:
-        header = finder.given(_uncommented(first[0]))
+        header = finder.given(_uncommented(first[0], rows[-1], width, options))
     else:
         header = finder.absent() if options.header_row == 0 else finder.find()
     if not header.rows and options.header_row is None:
-        header = _commented_header(first, header, width)
+        header = _commented_header(first, header, rows[-1], width, options)
     sample = [row for row in rows if row.line >= header.first_data_line]
     if not sample:
         raise InputError(f"{name} has no rows of numbers.")
@@ -96,6 +101,8 @@ def find_layout(
 
     names = [[shown(cell).strip() for cell in row.cells] for row in header.rows] or [[]]
     doubt = header.doubt
+    if names[0][:1] == ["#"] and filled_width(names[0]) == width + 1:
+        names[0] = names[0][1:]  # It marks the line, and names no column.
     if 0 < len(names[0]) < width and options.separator_character == ",":
         explained = bool(options.extra_field or quoted_lines)
         _refuse_split_numbers(name, sample, len(names[0]), explained)
@@ -108,9 +115,10 @@ def find_layout(
     elif options.separator_character == SPACES and len(names[0]) != width:
         names = [[]]  # Which words belong together is unknown, and a wrong name misleads.
     width = max(width, filled_width(names[0]))
+    if len(names) > 1 and any(grouped := with_groups(*names[:2])):
+        names.insert(0, grouped)
     labels = [[cells[at] if at < len(cells) else "" for cells in names] for at in range(width)]
-    header_line = header.rows[0].line if header.rows else 0
-    return Layout(labels, header_line, kinds, sample, has_comments, doubt)
+    return Layout(labels, header.rows, kinds, sample, has_comments, doubt)
 
 
 def _refuse_split_numbers(name: str, sample: list[Row], named: int, explained: bool) -> None:
@@ -135,19 +143,34 @@ def _refuse_split_numbers(name: str, sample: list[Row], named: int, explained: b
             )
 
 
-def _uncommented(row: Row) -> Row:
+def _uncommented(row: Row, data: Row, width: int, options: ReadOptions) -> Row:
+    """The names in a comment, whose writer may not have used the data's separator."""
     if not is_comment(row.cells):
         return row
-    return Row(row.line, [str(row.cells[0]).lstrip("# "), *row.cells[1:]])
+    cells = [str(row.cells[0]).lstrip("# "), *map(str, row.cells[1:])]
+    readings = [re.split(r"\s*[,;]\s*", " ".join(cells)), cells]
+    if options.separator_character in (SPACES, "\t"):
+        words = " ".join(cells).split()
+        readings += [words, ["#", *words] if str(data.cells[0]).isdecimal() else words]
+    return Row(row.line, next((names for names in readings if len(names) == width), cells))
 
 
-def _commented_header(first: list[Row], absent: Header, width: int) -> Header:
-    """NumPy and gnuplot write the names as the last comment."""
-    for row in [row for row in first if row.line < absent.first_data_line][-1:]:
-        names = _uncommented(row)
-        if is_comment(row.cells) and len(row.cells) == width and column_kind(names.cells) == "text":
-            return Header([names, row], absent.first_data_line)  # The # may be part of a name.
-    return absent
+def _commented_header(
+    first: list[Row], absent: Header, data: Row, width: int, options: ReadOptions
+) -> Header:
+    """NumPy and gnuplot write the names as the last comment. Others add units or a rule."""
+    found: list[Row] = []
+    for row in reversed([row for row in first if row.line < absent.first_data_line]):
+        names = _uncommented(row, data, width, options)
+        if not re.search(r"\w", "".join(map(str, row.cells))):
+            continue
+        fits = is_comment(row.cells) and len(names.cells) == width
+        if not fits or not (column_kind(names.cells) == "text" or may_be_names(names.cells)):
+            break
+        if found and not any(_UNIT.fullmatch(str(cell).strip()) for cell in found[0].cells):
+            break
+        found = [names, *found, *[row] * (len(row.cells) == width)]  # The # may be in a name.
+    return Header(found, absent.first_data_line) if found else absent
 
 
 def _extra_field(

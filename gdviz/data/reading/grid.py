@@ -1,15 +1,25 @@
 """Gathers rows of cells into columns of cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.common.types import Ints, Progress
+from gdviz.common.types import Ints
 from gdviz.data.notes import Note
-from gdviz.data.reading.cells import Row, cell_kind, filled_width, is_blank, is_comment, is_value
+from gdviz.data.reading.cells import (
+    Row,
+    cell_kind,
+    filled_width,
+    is_blank,
+    is_comment,
+    is_empty,
+    is_value,
+)
 from gdviz.data.reading.dialect import Layout
+from gdviz.data.reading.header import may_be_names
 from gdviz.data.reading.numbers import Cell
 
 CELLS_PER_REPORT = 50_000
@@ -18,30 +28,62 @@ CELLS_PER_REPORT = 50_000
 @dataclass(frozen=True)
 class Grid:
     lines: Ints
-    columns: list[NDArray]  # Of float64 where already read as numbers, and otherwise of Cell.
+    # Of Cell, or where pandas has read them, of float64 or datetime64, or a Categorical.
+    columns: list[NDArray]
     faults: dict[int, str] = field(default_factory=dict)
     # By column and then row, the cells of a float64 column that are no plain number. NaN is there.
     odd: dict[int, dict[int, str]] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
 
+    @staticmethod
+    def join(grids: Sequence["Grid"]) -> "Grid":
+        """One under another."""
+        joined = Grid(
+            np.concatenate([grid.lines for grid in grids]),
+            [_concatenate(parts) for parts in zip(*(grid.columns for grid in grids), strict=True)],
+        )
+        above = 0
+        for grid in grids:
+            joined.faults.update({above + row: fault for row, fault in grid.faults.items()})
+            for place, cells in grid.odd.items():
+                joined.odd.setdefault(place, {}).update({above + r: c for r, c in cells.items()})
+            above += len(grid.lines)
+        return joined
 
-def gather(
-    rows: Iterable[Row], layout: Layout, aligned: bool, last_line: int, progress: Progress
-) -> Grid:
+    def take(self, rows: Ints) -> "Grid":
+        """These rows, in this order."""
+        new = np.full(len(self.lines), -1)
+        new[rows] = np.arange(len(rows))
+
+        def moved(texts: dict[int, str]) -> dict[int, str]:
+            pairs = zip(new[list(texts)].tolist(), texts.values(), strict=True)
+            return dict(sorted(pair for pair in pairs if pair[0] >= 0))
+
+        odd = {place: moved(cells) for place, cells in self.odd.items()}
+        columns = [column[rows] for column in self.columns]
+        return Grid(self.lines[rows], columns, moved(self.faults), odd, self.notes)
+
+
+class Part(NamedTuple):
+    grid: Grid
+    wordy: list[Row]  # As written, its rows that may be names or are of another width.
+
+
+def gather(rows: Iterable[Row], layout: Layout, aligned: bool, keep_empty: bool = False) -> Part:
     width, start = layout.width, layout.sample[0].line
-    rows_per_report = CELLS_PER_REPORT // width + 1
     lines: list[int] = []
     flat: list[Cell] = []
-    faults = {}
-    for line, cells in rows:
-        if line % rows_per_report == 0:
-            progress(min(line / last_line, 1))
-        if line < start or is_blank(cells):
+    faults, wordy = {}, []
+    for row in rows:
+        line, cells = row
+        if line < start or (is_blank(cells) and not (keep_empty and all(map(is_empty, cells)))):
             continue
         if layout.has_comments and is_comment(cells):
             if 0 in layout.kinds or sum(map(is_value, cells)) < 2:
                 continue
             faults[len(lines)] = "it starts with #"  # It may be a label, so it is not hidden.
+        if may_be_names(cells) or len(cells) != width:
+            wordy.append(row)
         if len(cells) != width:
             if _may_be_shifted(list(cells), layout, aligned):
                 fields = filled_width(cells)
@@ -50,7 +92,16 @@ def gather(
         lines.append(line)
         flat += cells
     columns = np.array(flat, object).reshape(-1, width).T
-    return Grid(np.array(lines, np.int64), list(columns), faults)
+    return Part(Grid(np.array(lines, np.int64), list(columns), faults), wordy)
+
+
+def _concatenate(parts: Sequence[Any]) -> Any:
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    import pandas as pd
+
+    alike = [pd.Categorical.from_codes(p.codes, p.categories.astype(object)) for p in parts]
+    return pd.api.types.union_categoricals(alike)
 
 
 def _may_be_shifted(cells: list[Cell], layout: Layout, aligned: bool) -> bool:

@@ -1,14 +1,17 @@
 """Tells the rows that name the columns from the titles above and the data below."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile, zip_longest
 
 from gdviz.data.doubt import Doubt
-from gdviz.data.reading.cells import Row, cell_kind, cells_at, filled_width, is_empty
+from gdviz.data.reading.cells import Row, cell_kind, cells_at, filled_width, is_empty, is_value
 from gdviz.data.reading.numbers import Cell, to_number
 from gdviz.data.table import Kind, quoted, shown
 
+YEARS = range(1800, 2101)
 _KEY = re.compile(r".*[:：]|(title|source|author|created|exported|notes?)\b.*", re.IGNORECASE)
 
 
@@ -27,13 +30,20 @@ class HeaderFinder:
 
     def find(self) -> Header:
         above = list(takewhile(lambda row: not self._is_data(row), self.rows))
+        top = self.rows[len(above) : len(above) + 2]
+        if (
+            top[1:]
+            and may_be_names(top[0].cells)
+            and len(self._misfits(top[1])) == len(self.kinds) > 2
+        ):
+            above += top  # Years over the names.
         below = self.rows[len(above) :]
         if not below or not self.kinds:
             return self.given(self.rows[0]) if not self._fits(self.rows[0]) else self.absent()
         labels = [row for row in above if self._is_labels(row)]
         if not any(len(self._misfits(row)) == len(self.kinds) for row in labels):
             if late := self._labels_after_metadata(below):
-                return self.given(late)
+                return self._under_groups(self.given(late))
             verdict = self._numbers_are_names(below[0], below[1:])
             if verdict:
                 return self.given(below[0])
@@ -44,12 +54,23 @@ class HeaderFinder:
         block = [labels.pop()]
         while labels and labels[-1].line == block[0].line - self._height(labels[-1]):
             block.insert(0, labels.pop())
-        return self.given(max(block, key=self._merit))
+        return self._under_groups(self.given(max(block, key=self._merit)))
 
     def given(self, names: Row) -> Header:
         below = [row for row in self.rows if row.line > names.line]
         units = list(takewhile(self._is_units, below))
         return Header([names, *units], [names, *units][-1].line + 1)
+
+    def _under_groups(self, header: Header) -> Header:
+        """The row above is part of the header if the names repeat, or leave some to it."""
+        names = header.rows[0].cells
+        filled = [cell for cell in names if not is_empty(cell)]
+        for above in (row for row in self.rows if row.line == header.rows[0].line - 1):
+            tops = [at for at, cell in enumerate(above.cells[: len(names)]) if not is_empty(cell)]
+            lacking = len(set(filled)) < len(filled) or any(is_empty(names[at]) for at in tops)
+            if lacking and len(tops) > 1 and not _is_key(above):
+                return Header([above, *header.rows], header.first_data_line)
+        return header
 
     def absent(self) -> Header:
         return Header([], next(filter(self._fits, self.rows), self.rows[0]).line)
@@ -69,7 +90,7 @@ class HeaderFinder:
 
     def _is_labels(self, row: Row) -> bool:
         misfits = self._misfits(row)
-        numbers = [at for at in self._fits(row) if not _is_year(row.cells[at])]
+        numbers = [at for at in self._fits(row) if not is_year(row.cells[at])]
         is_title = filled_width(row.cells) == 1 < self.width
         is_key = _is_key(row) and self.width > 2
         return len(misfits) > len(numbers) and not is_title and not is_key
@@ -102,10 +123,10 @@ class HeaderFinder:
         columns = [cells_at(below, at) for at in places]
         if not steps or not below:
             return False
-        if all(_is_year(row.cells[at]) for at in places):
-            if not (min(steps) > 0 or max(steps) < 0) or all(map(_is_year, columns[0])):
+        if all(is_year(row.cells[at]) for at in places):
+            if not (min(steps) > 0 or max(steps) < 0) or all(map(is_year, columns[0])):
                 return False
-            if not any(_is_year(cell) for column in columns for cell in column):
+            if not any(is_year(cell) for column in columns for cell in column):
                 return True
             if max(map(abs, steps)) > 10:
                 return False
@@ -118,14 +139,31 @@ class HeaderFinder:
         return False
 
 
+def may_be_names(cells: Sequence[Cell]) -> bool:
+    return all(is_year(cell) or not is_value(cell) for cell in cells)
+
+
+def with_groups(upper: list[str], lower: list[str]) -> list[str]:
+    """Names such as "2019 Min", where a cell of the upper row stands over several columns."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    groups = list(accumulate((top for top, _ in pairs), lambda left, top: top or left, initial=""))[
+        1:
+    ]
+    spans = Counter(group for group, (_, name) in zip(groups, pairs, strict=True) if name)
+    return [
+        f"{group} {name}" if group and name and spans[group] > 1 else ""
+        for group, (_, name) in zip(groups, pairs, strict=True)
+    ]
+
+
 def _is_key(row: Row) -> bool:
     """Whether a row reads like "Author, Ann"."""
     return filled_width(row.cells) == 2 and bool(_KEY.fullmatch(str(row.cells[0]).strip()))
 
 
-def _is_year(cell: Cell) -> bool:
+def is_year(cell: Cell) -> bool:
     text = shown(cell).strip()
-    return len(text) == 4 and text.isdecimal() and 1800 <= int(text) <= 2100
+    return len(text) == 4 and text.isdecimal() and int(text) in YEARS
 
 
 def _doubt_about(row: Row) -> Doubt:

@@ -3,17 +3,18 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import takewhile
 from typing import NamedTuple
 
 from gdviz.common.errors import InputError
 from gdviz.data.options import SPACES
 from gdviz.data.reading.cells import Row, commonest, filled_width, is_value
+from gdviz.data.reading.lines import Line
 
-_CANDIDATES = ("\t", ";", "|", ",", SPACES)  # A tie goes to the one least common inside cells.
+_CANDIDATES = ("\t", ";", "|", ",", "，", "；", SPACES)  # A tie goes to the earlier.
+_OTHER_COMMA = {",": "，", "，": ","}
 _LINES_TRIED = 40
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^ \t\r\n]+)')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 _OPEN_QUOTE = re.compile(r'[,;|\t] *"[^"]*$')
@@ -25,13 +26,21 @@ class _Trial(NamedTuple):
     clean: int  # Values, less the cells that have digits and are no value.
 
 
-def lines_of(text: str) -> Iterator[str]:
-    return map(re.Match.group, _LINE.finditer(text))
+class Splitter(NamedTuple):
+    name: str
+    separator: str
+    width: int  # Of space-aligned lines.
+
+    def __call__(self, lines: Iterable[Line]) -> Iterator[Row]:
+        if self.separator == SPACES:
+            return _split_aligned(lines, self.width)
+        return _split_delimited(self.name, lines, self.separator)
 
 
 def find_separator(lines: list[str]) -> str:
     if lines and (declared := _SEP_LINE.fullmatch(lines[0])) and declared[1] not in '"\r':
         return declared[1]
+    names = [*takewhile(lambda line: not _DIGIT.search(line), lines)][-1:]
     lines = _telling(lines)
     present = set("".join(lines))
     trials = {
@@ -45,6 +54,9 @@ def find_separator(lines: list[str]) -> str:
         for other in trials.keys() - {",", SPACES}
     ):
         del trials[SPACES]
+    # So does one that gives each row as many cells as there are names.
+    if names and any(_is_even(other, names + lines) for other in trials.keys() - {SPACES}):
+        trials.pop(SPACES, None)
     best = max((trial.regular for trial in trials.values()), default=0)
     plausible = [separator for separator in trials if trials[separator].regular >= 0.7 * best]
     return max(plausible, key=lambda separator: trials[separator].clean, default=",")
@@ -60,8 +72,8 @@ def aligned_width(lines: list[str]) -> int:
     return commonest(by_gaps if gaps_agree else by_words)
 
 
-def split_aligned(lines: Iterable[str], width: int) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
+def _split_aligned(lines: Iterable[Line], width: int) -> Iterator[Row]:
+    for number, line in lines:
         cells = _words(line)
         if line.lstrip().startswith("#"):
             cells = _words(re.sub(r"#\s*", "#", line, count=1))
@@ -70,24 +82,28 @@ def split_aligned(lines: Iterable[str], width: int) -> Iterator[Row]:
         yield Row(number, cells)
 
 
-def split_delimited(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
-    # A quote in a comment opens nothing. The last line is swallowed only by an unclosed quote.
-    unquoted = (_close_quotes(line) if line.startswith("# ") else line for line in lines)
-    reader = csv.reader(chain(unquoted, ["\n"]), delimiter=separator, skipinitialspace=True)
-    start = end = 0
-    cells: list[str] = []
+def _split_delimited(name: str, lines: Iterable[Line], separator: str) -> Iterator[Row]:
+    taken: list[int] = []  # The lines of the row being read.
+
+    def texts() -> Iterator[str]:
+        for number, line in lines:
+            taken.append(number)
+            yield _close_quotes(line) if line.startswith("# ") else line
+        if taken:
+            raise InputError(f"Line {taken[0]} of {name} opens a quote and does not close it.")
+
     try:
-        for cells in reader:
-            start, end = end + 1, reader.line_num
-            if end > start and _holds_rows(cells, separator):
-                break
-            yield Row(start, cells)
+        for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True):
+            if len(taken) > 1 and _holds_rows(cells, separator):
+                raise InputError(f"Line {taken[0]} of {name} opens a quote and does not close it.")
+            if len(cells) == 1 and separator in _OTHER_COMMA:  # Typed with two keyboards.
+                cells = cells[0].split(_OTHER_COMMA[separator])
+            yield Row(taken[0], cells)
+            taken.clear()
     except csv.Error:
         raise InputError(
-            f"Line {end + 1} of {name} has an unclosed quote or a cell too long for a table."
+            f"Line {taken[0]} of {name} has an unclosed quote or a cell too long for a table."
         ) from None
-    if cells:
-        raise InputError(f"Line {start} of {name} opens a quote and does not close it.")
 
 
 def _holds_rows(cells: list[str], separator: str) -> bool:
@@ -117,6 +133,11 @@ def _try(separator: str, lines: list[str]) -> _Trial:
         regular = max(regular, sum(fitting))
     with_digits = sum(bool(_DIGIT.search(cell)) for cells in rows for cell in cells)
     return _Trial(regular / len(rows), 2 * sum(values) - with_digits)
+
+
+def _is_even(separator: str, lines: list[str]) -> bool:
+    width = filled_width(_split_line(lines[0], separator))
+    return width > 1 and width == commonest(len(_split_line(line, separator)) for line in lines[1:])
 
 
 def _split_line(line: str, separator: str) -> list[str]:

@@ -103,7 +103,7 @@ def spread(items: Any) -> Any:
     return items[:: len(items) // _CELLS_JUDGED | 1]
 
 
-def named_lines(lines: Ints) -> str:
+def named_lines(lines: Ints | Sequence[int]) -> str:
     if len(lines) == 1:
         return f"line {lines[0]}"
     if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:

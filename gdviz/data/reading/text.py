@@ -1,47 +1,73 @@
 """Turns a file into bytes, and bytes into text."""
 
+import codecs
 import os
+import re
 import stat
+from itertools import islice
 from pathlib import Path
 
 import chardet
 
 from gdviz.common.errors import InputError
 from gdviz.data.options import ReadOptions, check_size
+from gdviz.data.reading.lines import cut
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "gb18030",
+    "big5hkscs",
+    "cp949",
+    "cp932",
+    "cp1251",
+    "koi8-r",
+]
+_STRETCH = 2**16
+_CELL = re.compile(rb"[^\r\n\t,;]+")
 
 AnyPath = str | os.PathLike[str]
 
 
 def read_text(path: AnyPath, encoding: str | None = None) -> str:
     path = Path(path)
-    return decode(path.name, read_bytes(path), ReadOptions(encoding=encoding).encoding)[0]
+    return to_utf8(path.name, read_bytes(path), ReadOptions(encoding=encoding).encoding)[0].decode()
 
 
-def read_bytes(path: Path, most: int = -1) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path} is not a file.")
         check_size(path.name, status.st_size)
-        with path.open("rb") as file:
-            return file.read(most)
+        return path.read_bytes()
     except FileNotFoundError:
         raise InputError(f"There is no file {path}.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror or error}.") from None
 
 
-def decode(name: str, raw: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the encoding that it was in."""
-    encoding = (
-        encoding
-        or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
-    )
-    if encoding is None:
-        raise InputError(f"{name} is a binary file, not a table: save it as CSV or XLSX.")
+def to_utf8(name: str, raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it was in."""
+    head, is_ascii = raw[: 2**12], raw.isascii()
+    if not encoding:
+        telling = head if is_ascii or b"\0" in head else _not_ascii(raw)
+        encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+        if encoding is None:
+            raise InputError(f"{name} is a binary file, not a table: save it as CSV or XLSX.")
+        if is_ascii and b"\0" not in telling:
+            return raw, "utf-8"
     try:
-        return raw.decode(encoding).removeprefix("\ufeff"), encoding
+        return raw.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except ValueError:
         raise InputError(f"{name} is not {encoding} text: give its own with --encoding.") from None
+
+
+def _not_ascii(raw: bytes) -> bytes:
+    """The first cells that show the encoding, since a sea of digits misleads the detector."""
+    stretches = (raw[start:stop] for _, start, stop in cut(raw, _STRETCH))
+    telling = islice((stretch for stretch in stretches if not stretch.isascii()), 2)
+    cells = dict.fromkeys(cell for stretch in telling for cell in _CELL.findall(stretch))
+    return b"\n".join(islice((cell for cell in cells if not cell.isascii()), 500)) + b"\n"
