@@ -198,3 +198,51 @@ def test_the_coefficients_paste_as_text():
     rows = [line.split("\t") for line in run.coefficients_text().splitlines()]
     assert [row[0] for row in rows] == ["term", "intercept", "'=A1", "R²", "RMSE"]
     assert float(rows[2][2]) == pytest.approx(-1.9)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["01/02/2020", "01/25/2020", "03/04/2020", "05/06/2021"],
+        ["01/02/2020", "25/01/2020", "03/04/2020", "05/06/2021"],
+        ["20200131", "20200229", "20200331", "20200430"],
+        ["1/15/62", "1/15/66", "1/15/70", "1/15/75"],
+        ["14 Mar 2020", "15 Apr 2020", "1 May 2020", "2 Jun 2020"],
+        ["2020-03-14T10:15:00Z", "2020-03-14T12:00:00+01:00", "2020-03-15", "2020-03-18"],
+        ["2020 Q1", "2020 Q2", "2020 Q3", "2020 Q4"],
+        ["22:00", "23:30", "01:00", "02:15"],
+        ["1.200", "2.500,5", "3,125", "950"],
+        ["1,200", "2,500.5", "3.125", "950"],
+        ["12 kg", "15 kg", "2.5 kg", "7 kg"],
+        ["no", "yes", "yes", "no"],
+        ["dark red", "blue, pale", "dark red", "7"],
+    ],
+)
+def test_one_new_row_is_read_as_the_fitted_column_was(saved, cells):
+    rows = "".join(f"{cell};{y}\n" for cell, y in zip(cells, [3, 5, 4, 9], strict=True))
+    run = gdviz.fit(saved("the date;y\n" + rows), x="the date", y="y")
+    assert run.rows == 4
+    fitted = run.theta[0] + run.run.objective.source.x @ run.theta[1:]
+    for cell, expected in zip(cells, fitted, strict=True):
+        for text in (
+            f"the date\n{cell}\n",
+            f'who,the date\nme,"{cell}"\n',
+            f"the date;y\n{cell};\n",
+        ):
+            assert run.predict(saved(text, "new.csv")) == pytest.approx([expected]), text
+        assert run.predict({"the date": cell}) == run.predict([cell]) == pytest.approx(expected)
+
+
+def test_new_rows_in_other_forms(saved):
+    days = pd.date_range("2020-01-01", periods=6)
+    frame = pd.DataFrame({"day": days, "open": [True, False] * 3, "a": [1.5, 4, 2, 8, 5, 7]})
+    frame["y"] = 2.0 * np.arange(6) + 10 * frame.open + frame.a
+    run = gdviz.fit(frame, all_x=True)
+    for rows in (frame, frame.set_index("day"), saved(frame), frame.to_numpy()[:, :3]):
+        assert run.predict(rows) == pytest.approx(frame.y, rel=1e-5)
+    new = saved("day;open;a\n11.01.2020;TRUE;0,5\n;;\n2020-01-01;0;NA\n", "new.csv")
+    assert run.predict(new) == pytest.approx([30.5, np.nan, np.nan], rel=1e-5, nan_ok=True)
+    with pytest.raises(gdviz.InputError, match=r"line 3.*day or the month"):
+        run.predict(saved("day,open,a\n01/01/2020,1,1\n03/04/2020,1,1\n", "new.csv"))
+    with pytest.raises(gdviz.InputError, match='day is a date, unlike "5"'):
+        run.predict([[5, 1, 1]])

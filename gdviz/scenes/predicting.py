@@ -65,6 +65,10 @@ class Predictions:
             "Outside the data's range{}: {}.": outside,
         }
         sentences = []
+        if grid := self.rows.grid:
+            sentences += [note.text for note in grid.notes if note.rule]
+            for row, why in list(grid.faults.items())[:5]:
+                sentences.append(f"Line {grid.lines[row]} has no prediction: {why}.")
         for sentence, where in faults.items():
             if terms := [data.logs.get(t, t) for t, part in data.spans if where[:, part].any()]:
                 rows = f" in {count(int(where.any(axis=1).sum()), 'row')}"

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.common.types import Floats, Progress, no_progress
+from gdviz.common.types import Floats, Ints, Progress, no_progress
 from gdviz.data.column import Column, Kind, quoted, shown
 from gdviz.data.doubt import Doubt
 from gdviz.data.notes import Note
@@ -98,10 +98,15 @@ def reinterpreted(cells: Cells, column: Column, skipped: list[int], options: Rea
 
 
 def read_like(
-    name: str, kind: Kind, style: dict[str, str], cells: NDArray, date_origin: float | None
+    name: str,
+    kind: Kind,
+    style: dict[str, str],
+    cells: NDArray,
+    date_origin: float | None,
+    lines: Ints | None = None,
 ) -> Column:
     """Reads more cells of a column of numbers or dates in the way that its own were read."""
-    held = Cells(name, np.arange(1, len(cells) + 1), cells, {})
+    held = Cells(name, np.arange(1, len(cells) + 1) if lines is None else lines, cells, {})
     options = ReadOptions(date_order=style.get("date_order"), literal=("midnight",))
     if kind == "date":
         texts = [respelled(held.text(row), "year_last" in style) for row in range(len(cells))]
