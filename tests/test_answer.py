@@ -246,3 +246,11 @@ def test_new_rows_in_other_forms(saved):
         run.predict(saved("day,open,a\n01/01/2020,1,1\n03/04/2020,1,1\n", "new.csv"))
     with pytest.raises(gdviz.InputError, match='day is a date, unlike "5"'):
         run.predict([[5, 1, 1]])
+
+
+def test_notes_name_their_lines_and_the_flag_that_overrules_them(saved):
+    path = saved("a,b\n1,3\n2,-999\n4,5\n,6\n7,-999\n8,9\n9,8\n5,7\n")
+    code, *dropped = gdviz.fit(path).notes
+    assert "--literal codes" in code
+    assert dropped == ['Dropped lines 3 and 6: b is "-999".', "Dropped line 5: a is empty."]
+    assert gdviz.fit(path, literal="codes").rows == 7

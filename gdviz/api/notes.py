@@ -1,9 +1,13 @@
 """What was chosen, reinterpreted or dropped on the way to a fit, and how to overrule it."""
 
+from gdviz.common.text import count
+from gdviz.data.dataset import Dataset
 from gdviz.data.notes import RULES, Note
-from gdviz.scenes.opening import Opened
+from gdviz.data.reading.stored import named_lines
+from gdviz.data.table import Table
+from gdviz.scenes.opening import Opened, Request
 
-_DROPPED_SHOWN = 5
+_REASONS_SHOWN = 5
 
 
 def _with_flag(note: Note) -> str:
@@ -12,23 +16,33 @@ def _with_flag(note: Note) -> str:
     )
 
 
-def notes(opened: Opened) -> list[str]:
-    request, table, model = opened.request, opened.table, opened.scene.regression
-    if not (table and model):
-        return []
-    data, told = model.dataset, []
-    x, y = data.terms, data.y_name
-    if reason := table.choice_reason(x if request.all_x else request.x, request.y):
+def _dropped(rows: list[tuple[int, str]], total: int) -> list[str]:
+    by_reason: dict[str, list[int]] = {}
+    for line, why in rows:
+        by_reason.setdefault(why, []).append(line)
+    shown = list(by_reason.items())[:_REASONS_SHOWN]
+    told = [f"Dropped {named_lines(lines)}: {why}." for why, lines in shown]
+    rest = total - sum(len(lines) for _, lines in shown)
+    return told + [f"Dropped {count(rest, 'other row')} too."] * bool(rest)
+
+
+def _on_reading(request: Request, table: Table, data: Dataset) -> list[str]:
+    x, y, told = data.terms, data.y_name, []
+    if reason := table.choice_reason(request.x, request.y, of_x=not request.all_x):
         told.append(f"{reason} (--x and --y choose others.)")
     if request.all_x and (reason := table.all_x_reason(y)):
         told.append(f"{reason} (--x names each column to fit.)")
     told += map(_with_flag, table.notes_on(x, y))
-    if data.dropped:
-        dropped = table.dropped_rows(x, y, _DROPPED_SHOWN)
-        told += [f"Line {line} is dropped: {why}." for line, why in dropped]
-        if more := data.dropped - len(dropped):
-            told.append(f"So {'is' if more == 1 else 'are'} {more:,} more, which the window lists.")
-    told += [f"{term} is measured from {labels[0]}." for term, labels in data.categories.items()]
+    return told + (_dropped(table.dropped_rows(x, y), data.dropped) if data.dropped else [])
+
+
+def notes(opened: Opened) -> list[str]:
+    if not (model := opened.scene.regression):
+        return []
+    data, y = model.dataset, model.dataset.y_name
+    told = _on_reading(opened.request, opened.table, data) if opened.table else []
+    if firsts := [f"{term} = {labels[0]}" for term, labels in data.categories.items()]:
+        told.append(f"Categories are measured from {', '.join(firsts)}.")
     if y in data.logs and not model.classes:
         told.append(f"h, R² and RMSE are those of {y}: exp(h) is in the units of {data.logs[y]}.")
     return told

@@ -1,5 +1,6 @@
 """What each command does. Each returns the exit status."""
 
+import shlex
 import sys
 import threading
 import time
@@ -128,7 +129,8 @@ def fit(
             (predictions := replace(pending, theta=run.head.theta)).write(out)
             titles, rows = listed(list(predictions.answers)), count(len(predictions.h), "row")
             told = [f"{out} has {rows} of {predict}, with {titles}.", *predictions.cautions]
-        result = replace(result, notes=result.notes + told)
+        command = f"{result.command} {shlex.join(['--predict', str(predict), '--out', out])}"
+        result = replace(result, notes=result.notes + told, command=command)
     if json:
         _print_json(result.to_dict())
     else:

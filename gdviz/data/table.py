@@ -127,9 +127,9 @@ class Table:
         *xs, target = self._choose(x, y)
         return tuple(column.name for column in xs), target.name
 
-    def choice_reason(self, x: Sequence[str] = (), y: str | None = None) -> str:
+    def choice_reason(self, x: Sequence[str] = (), y: str | None = None, of_x: bool = True) -> str:
         """A sentence, if what was left out of x and y took a judgement to fill in."""
-        reasons = self._judge(x, y)[1]
+        reasons = self._judge(x, y)[1][: None if of_x else int(y is None)]
         return ", and ".join(reasons) + "." * bool(reasons)
 
     def all_x(self, y: str | None = None) -> tuple[str, ...]:

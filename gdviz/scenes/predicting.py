@@ -105,7 +105,11 @@ def _written(cells: NDArray) -> list[str]:
         guarded = as_text(cell)
         return cell if guarded is cell or is_number(cell) or cell == "-" else guarded
 
-    return list(map(safe, cells.tolist()))
+    each = cells.tolist()
+    if cells.dtype != object:
+        return list(map(safe, each))
+    changed = {c: safe(c) for c in set(each) if not (isinstance(c, str) and c[:1].isalnum())}
+    return list(map(changed.get, each, each))
 
 
 def predict(
