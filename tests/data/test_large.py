@@ -72,7 +72,7 @@ def test_only_irregular_rows_are_read_one_by_one(read, monkeypatch, encoding):
     monkeypatch.setattr(bulk, "gather", watched)
     dataset = read((CLEAN + "1,n.a.\n# remark\n\n1,2,3\n").encode(encoding)).select()
     assert np.column_stack([dataset.x, dataset.y]).tolist() == NUMBERS
-    assert sorted(row.line for row in careful) == [1, 1005]
+    assert sorted(row.line for row in careful) == [1005]
 
 
 @pytest.mark.parametrize("text", FILES.values(), ids=FILES)

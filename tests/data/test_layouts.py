@@ -93,6 +93,7 @@ def test_no_header(read, above):
         ("cp1251", ("Площадь", "Цена")),
         ("koi8-r", ("Площадь", "Цена")),
         ("cp1252", ("Fläche", "Größe in €")),
+        ("cp1252", ("µg/m³", "Ø")),
     ],
 )
 def test_encodings(read, encoding, names):

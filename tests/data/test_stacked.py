@@ -44,4 +44,4 @@ def test_stray_words_start_no_table(read, stray):
 def test_a_few_settings_are_not_the_table(read):
     table = read("channel,low,high\nA,0,5\nB,0,10\n\n" + FIRST)
     assert table.select().x[:, 0].tolist() == MASSES
-    assert "Lines 1 to 3" in table.notes[0].text
+    assert "lines 1 to 3" in table.notes[0].text

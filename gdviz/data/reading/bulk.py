@@ -21,9 +21,17 @@ from gdviz.data.reading.columns import shared_mark
 from gdviz.data.reading.dialect import Layout
 from gdviz.data.reading.grid import Grid, Part, gather
 from gdviz.data.reading.header import YEARS
-from gdviz.data.reading.lines import NEWLINE, cut, lines_of
+from gdviz.data.reading.lines import cut, lines_of, start_of
 from gdviz.data.reading.numbers import PLAIN, may_be_grouped, proven_marks, to_number
-from gdviz.data.reading.screening import Form, Screened, is_well_grouped, screen
+from gdviz.data.reading.screening import (
+    FEW,
+    Form,
+    Screened,
+    count_dates,
+    glance,
+    line_starts,
+    screen,
+)
 from gdviz.data.reading.splitting import Splitter
 
 BLOCK_BYTES = 2**19
@@ -49,7 +57,8 @@ def read_bulk(
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
         size = max(BLOCK_BYTES, BLOCK_BYTES * layout.width // 16)  # pandas pays for each column.
-        jobs = [(block.stop, pool.submit(read, *block)) for block in cut(raw, size)]
+        blocks = cut(raw, size, line := layout.sample[0].line, start_of(raw, line))
+        jobs = [(block.stop, pool.submit(read, *block)) for block in blocks]
         for stop, job in jobs:
             yield from job.result()
             progress(stop / len(raw))
@@ -96,7 +105,7 @@ class _BlockReader:
     split: Splitter
     layout: Layout
     form: Form
-    was_irregular: bool = True  # Of the last block. It only saves an attempt that would fail.
+    was_messy: bool = False  # Of the last block. It only saves an attempt that would fail.
 
     def read(self, block: bytes, line: int) -> list[Part]:
         if block.isspace():
@@ -111,50 +120,41 @@ class _BlockReader:
         return [self._carefully(self.split(lines_of(block, line)))]
 
     def _quickly(self, block: bytes, line: int) -> Part:
-        form, text = self.form, block
-        if form.separator != self.split.separator:
+        text = block if block.endswith(b"\n") else block + b"\n"
+        if self.form.separator != self.split.separator:
             if b'"' in block:
                 raise ValueError
-            text = block.replace(self.split.separator.encode(), form.separator.encode())
-        columns = None if self.was_irregular else self._as_it_stands(text)
-        if columns:
-            screened = Screened(text, np.arange(len(columns[0])), {}, [])
-        else:
-            screened = screen(text, form)
-            self.was_irregular = len(screened.text) < len(text)
-            columns = self._parse(screened.text, len(screened.lines))
+            text = text.replace(self.split.separator.encode(), self.form.separator.encode())
+        screened, columns = self._regular_rows(text)
         grid = Grid(screened.lines + line, columns, odd=screened.odd)
         unsure = self._unsure(grid)
         wanted = sorted([*screened.irregular, *screened.lines[unsure].tolist()])
         if not wanted:
             return Part(grid, [])
-        starts = np.flatnonzero(np.frombuffer(b"\n%s\n" % block, np.uint8) == NEWLINE)
+        starts = line_starts(block + b"\n")
         texts = ((line + at, block[starts[at] : starts[at + 1]].decode()) for at in wanted)
         others, wordy = self._carefully(self.split(pair for pair in texts if pair[1].strip()))
-        both = Grid.join([grid, others])
         kept = np.delete(np.arange(len(grid.lines)), unsure)
         places = np.searchsorted(grid.lines[kept], others.lines)
-        return Part(
-            both.take(np.insert(kept, places, len(grid.lines) + np.arange(len(places)))), wordy
-        )
+        order = np.insert(kept, places, len(grid.lines) + np.arange(len(places)))
+        return Part(Grid.join([grid, others]).take(order), wordy)
 
-    def _as_it_stands(self, text: bytes) -> list[Any] | None:
-        """Most blocks need no screening: pandas refuses what it does not understand."""
-        form, codes = self.form, np.frombuffer(text, np.uint8)
-        if form.separator == SPACES or b"#" in text or not is_well_grouped(text, form):
-            return None
-        with suppress(ValueError, IndexError):
-            columns = self._parse(text, int(np.count_nonzero(codes[:-1] == NEWLINE)) + 1)
-            # It would also take "now" or a bare number for a date.
-            dates = sum(np.count_nonzero(~np.isnat(columns[place])) for place in form.dates)
-            if np.count_nonzero(np.isnan(columns[[*form.numbers, *form.dates][0]])) > 100:
-                return None  # They may be blank lines, which the screen drops more quickly.
-            if not dates or dates == np.count_nonzero((dash := codes == ord("-"))[3:] & dash[:-3]):
-                return columns
-        return None
+    def _regular_rows(self, text: bytes) -> tuple[Screened, list[Any]]:
+        """A glance is enough for most blocks, since pandas refuses what it cannot read."""
+        if not self.was_messy and (seen := glance(text, self.form)):
+            with suppress(ValueError, IndexError):
+                columns = self._parse(seen)
+                gaps = np.isnan(columns[[*self.form.numbers, *self.form.dates][0]])
+                dates = sum(np.count_nonzero(~np.isnat(columns[at])) for at in self.form.dates)
+                # Many gaps may be blank lines, and pandas takes "now" or 2020 for a date.
+                if np.count_nonzero(gaps) < FEW and (not dates or dates == count_dates(seen.text)):
+                    return seen, columns
+        screened = screen(text, self.form)
+        self.was_messy = len(text) - len(screened.text) > FEW
+        return screened, self._parse(screened)
 
-    def _parse(self, text: bytes, count: int) -> list[Any]:
-        form = self.form
+    def _parse(self, rows: Screened) -> list[Any]:
+        form, text = self.form, rows.text
         if not text:
             return self._carefully([]).grid.columns
         gaps: Any = {place: [""] for place in [*form.numbers, *form.dates]}
@@ -177,7 +177,7 @@ class _BlockReader:
             low_memory=False,
             **_EXACT,
         )
-        if frame.shape != (count, form.width) or b"\0" in text:
+        if frame.shape != (len(rows.lines), form.width) or b"\0" in text:
             raise ValueError
         # pandas leaves bad dates as text, and may make numbers or booleans of categories.
         if any(frame[place].dtype.kind != "M" for place in form.dates) or any(
@@ -192,7 +192,7 @@ class _BlockReader:
         ]
 
     def _unsure(self, grid: Grid) -> NDArray:
-        """The rows above the data, and those that may be names: they have no values, or years."""
+        """The rows that may be names: they have no values, or years."""
         place = [*self.form.numbers, *self.form.dates][0]
         values = grid.columns[place]
         unsure = np.isnan(values)
@@ -208,8 +208,7 @@ class _BlockReader:
         for place in self.form.numbers:
             cells = grid.columns[place][rows]
             rows = rows[~((cells < YEARS[0]) | (cells > YEARS[-1]))]
-        above = np.searchsorted(grid.lines, self.layout.sample[0].line)
-        return np.union1d(np.arange(above), rows)
+        return rows
 
     def _carefully(self, rows: Iterable[Row]) -> Part:
         """With the columns of the same types as pandas gives."""

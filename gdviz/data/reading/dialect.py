@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
@@ -115,8 +115,8 @@ def find_layout(
     elif options.separator_character == SPACES and len(names[0]) != width:
         names = [[]]  # Which words belong together is unknown, and a wrong name misleads.
     width = max(width, filled_width(names[0]))
-    if len(names) > 1 and any(grouped := with_groups(*names[:2])):
-        names.insert(0, grouped)
+    if len(names) > 1:
+        names.insert(0, reduce(with_groups, names))
     labels = [[cells[at] if at < len(cells) else "" for cells in names] for at in range(width)]
     return Layout(labels, header.rows, kinds, sample, has_comments, doubt)
 

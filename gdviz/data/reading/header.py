@@ -151,8 +151,8 @@ def with_groups(upper: list[str], lower: list[str]) -> list[str]:
     ]
     spans = Counter(group for group, (_, name) in zip(groups, pairs, strict=True) if name)
     return [
-        f"{group} {name}" if group and name and spans[group] > 1 else ""
-        for group, (_, name) in zip(groups, pairs, strict=True)
+        f"{group} {name}" if group and name and spans[group] > 1 else top or name
+        for group, (top, name) in zip(groups, pairs, strict=True)
     ]
 
 

@@ -30,9 +30,18 @@ def with_newlines(raw: bytes) -> bytes:
     return raw
 
 
-def cut(raw: bytes, size: int, line: int = 1) -> Iterator[Block]:
+def start_of(raw: bytes, line: int) -> int:
+    for block in cut(raw, _STRETCH // 8):
+        if block.line > line:
+            break
+        last = block
+    lines = raw[last.start : last.stop].split(b"\n", line - last.line)
+    return last.stop - len(lines[-1])
+
+
+def cut(raw: bytes, size: int, line: int = 1, start: int = 0) -> Iterator[Block]:
     """Blocks of about this size, which end at the end of a line and outside quotes."""
-    codes, start = np.frombuffer(raw, np.uint8), 0
+    codes = np.frombuffer(raw, np.uint8)
     while start < len(raw):
         stop = raw.find(b"\n", start + size) + 1 or len(raw)
         while _in_quotes(raw, start, stop) and (

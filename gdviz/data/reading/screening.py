@@ -12,6 +12,7 @@ from gdviz.data.reading.lines import NEWLINE, QUOTE, RETURN, SPACE
 
 Mask = NDArray[np.bool_]
 Codes = NDArray[np.uint8]
+FEW = 100
 
 
 @dataclass(frozen=True)
@@ -36,25 +37,58 @@ class Screened:
     irregular: list[int]  # The lines of the other rows.
 
 
-def screen(block: bytes, form: Form) -> Screened:
+def glance(text: bytes, form: Form) -> Screened | None:
+    """Sets aside the few lines that have a # or a letter among numbers. None if that won't do."""
+    codes = np.frombuffer(text, np.uint8)
+    if form.separator == SPACES or not _is_well_grouped(codes, form):
+        return None
+    lettered = len(form.numbers) == form.width and codes.max() > ord(";")
+    if not lettered and b"#" not in text:
+        return Screened(text, np.arange(np.count_nonzero(codes == NEWLINE)), {}, [])
+    marks = codes == ord("#")
+    if lettered:
+        marks |= (codes > ord(";")) & (codes | 32 != ord("e")) & (codes != ord(form.separator))
+    starts = line_starts(text)
+    marked = np.unique(np.searchsorted(starts, np.flatnonzero(marks), "right") - 1)
+    if len(marked) > FEW or (len(marked) and b'"' in text):
+        return None
+    spans = zip(starts[marked].tolist(), starts[marked + 1].tolist(), strict=True)
+    remarks = [
+        form.skips_remarks and text[a] == ord("#") and ord(form.separator) not in text[a:b]
+        for a, b in spans
+    ]
+    rest = _without(text, [starts[marked], starts[marked + 1]])
+    lines = np.delete(np.arange(len(starts) - 1), marked)
+    return Screened(rest, lines, {}, marked[~np.array(remarks, bool)].tolist())
+
+
+def line_starts(text: bytes) -> Ints:
+    return np.flatnonzero(np.frombuffer(b"\n" + text, np.uint8) == NEWLINE)
+
+
+def count_dates(text: bytes) -> int:
+    dash = np.frombuffer(text, np.uint8) == ord("-")
+    return int(np.count_nonzero(dash[3:] & dash[:-3]))
+
+
+def screen(text: bytes, form: Form) -> Screened:
     """Raises ValueError if stray quotes hide where the cells end."""
-    text = block if block.endswith(b"\n") else block + b"\n"
     if form.separator == SPACES:
         text = _squeezed(np.frombuffer(text, np.uint8)).tobytes()
     codes = np.frombuffer(text, np.uint8)
     newline = codes == NEWLINE
     is_end = newline | (codes == ord(form.separator))
-    if b'"' in block:
+    if b'"' in text:
         is_end &= ~_quoted(codes, is_end)
     # Cell i lies between edges i and i + 1, and row i has the cells from firsts[i] on.
     edges = np.flatnonzero(np.concatenate([[True], is_end]))
-    firsts = np.flatnonzero(np.concatenate([[True], newline[edges[1:] - 1]]))
+    firsts = np.flatnonzero(np.concatenate([[True], newline]).take(edges))
     counts, lines = np.diff(firsts), np.arange(len(firsts))
     regular = counts == form.width
     if np.count_nonzero(newline) > len(counts):
         lines = np.searchsorted(np.flatnonzero(newline), edges[firsts])
         regular &= np.diff(lines) == 1
-    if b"#" in block:
+    if b"#" in text:
         cells = np.searchsorted(edges, np.flatnonzero(codes == ord("#")), "right") - 1
         rows = np.searchsorted(firsts, cells, "right") - 1
         regular[rows[firsts[rows] == cells]] = False
@@ -62,7 +96,7 @@ def screen(block: bytes, form: Form) -> Screened:
     # A row of nothing but separators, or a comment that has none, needs no second look.
     others = np.flatnonzero(~regular)
     starts = edges[firsts]
-    blank = np.diff(starts) - (codes[starts[1:] - 2] == RETURN) <= counts
+    blank = np.diff(starts) - (codes[starts[1:] - 2] == RETURN if RETURN in text else 0) <= counts
     remark = (counts[others] == 1) & (codes[starts[others]] == ord("#")) & form.skips_remarks
     careful = others[~(blank[others] | remark)]
     regular &= ~blank
@@ -76,12 +110,17 @@ def screen(block: bytes, form: Form) -> Screened:
         cuts += [edges[first_cells[rows] + place], edges[first_cells[rows] + place + 1] - 1]
         spans = zip(rows.tolist(), cuts[-2].tolist(), cuts[-1].tolist(), strict=True)
         odd[place] = {row: _cell(text[start:stop]) for row, start, stop in spans}
-    if len(bounds := np.sort(np.concatenate(cuts))):
-        lengths = np.diff(bounds, prepend=0, append=len(codes))
-        text = codes[np.repeat(np.arange(len(lengths)) % 2 == 0, lengths)].tobytes()
     spans_of_lines = zip(lines[careful].tolist(), lines[careful + 1].tolist(), strict=True)
     irregular = [line for span in spans_of_lines for line in range(*span)]
-    return Screened(text, lines[:-1][regular], odd, irregular)
+    return Screened(_without(text, cuts), lines[:-1][regular], odd, irregular)
+
+
+def _without(text: bytes, cuts: list[Ints]) -> bytes:
+    """The cuts are the starts and stops of spans that do not overlap."""
+    bounds = [0, *np.sort(np.concatenate(cuts)).tolist(), len(text)]
+    return b"".join(
+        [text[start:stop] for start, stop in zip(bounds[::2], bounds[1::2], strict=True)]
+    )
 
 
 def _odd_cells(
@@ -116,11 +155,10 @@ def _in_numbers(text: bytes, form: Form) -> Mask:
     return allowed | _groups_digits(codes, form.thousands) if form.thousands else allowed
 
 
-def is_well_grouped(block: bytes, form: Form) -> bool:
+def _is_well_grouped(codes: Codes, form: Form) -> bool:
     """pandas ignores a thousands mark wherever it is, and would take 1,5 for 15."""
     if not form.thousands:
         return True
-    codes = np.frombuffer(block, np.uint8)
     marks = (codes == ord(form.thousands)) & ~_groups_digits(codes, form.thousands)
     if form.thousands == form.separator:
         marks &= _after_odd_count(codes == QUOTE)

@@ -46,9 +46,7 @@ def first_table(rows: list[Row], options: ReadOptions) -> tuple[list[Row], list[
         if options.header_row or (named and long):
             return part, notes
         top = data[start].line
-        notes.append(
-            Note(f"Lines {part[0].line} to {part[-1].line} are above the table, and are left out.")
-        )
+        notes = [Note(f"Left out lines {rows[0].line} to {part[-1].line}, above the table.")]
     return [row for row in rows if row.line >= top], notes
 
 

@@ -13,18 +13,10 @@ from gdviz.common.errors import InputError
 from gdviz.data.options import ReadOptions, check_size
 from gdviz.data.reading.lines import cut
 
-ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "cp1252",
-    "gb18030",
-    "big5hkscs",
-    "cp949",
-    "cp932",
-    "cp1251",
-    "koi8-r",
-]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs", "cp949", "cp932"]
+# Without a whole word in one of these, the ³ of µg/m³ would be taken for one of its letters.
+_OTHER_ALPHABETS = ["cp1251", "koi8-r", "cp1253", "euc_jis_2004"]
+_WORD = re.compile(rb"[\x80-\xff]{3}")
 _STRETCH = 2**16
 _CELL = re.compile(rb"[^\r\n\t,;]+")
 
@@ -51,14 +43,15 @@ def read_bytes(path: Path) -> bytes:
 
 def to_utf8(name: str, raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it was in."""
-    head, is_ascii = raw[: 2**12], raw.isascii()
     if not encoding:
-        telling = head if is_ascii or b"\0" in head else _not_ascii(raw)
-        encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+        wide = b"\0" in raw[:_STRETCH]
+        if not wide and raw.isascii():
+            return raw, "utf-8"
+        telling = raw[:_STRETCH] if wide else _not_ascii(raw)
+        among = _ENCODINGS + _OTHER_ALPHABETS * bool(_WORD.search(telling))
+        encoding = chardet.detect(telling, include_encodings=among)["encoding"]
         if encoding is None:
             raise InputError(f"{name} is a binary file, not a table: save it as CSV or XLSX.")
-        if is_ascii and b"\0" not in telling:
-            return raw, "utf-8"
     try:
         return raw.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except ValueError:
