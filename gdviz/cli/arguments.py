@@ -29,7 +29,7 @@ _READING: Flags = {
     "--decimal": ("MARK", ". or ,"),
     "--header-row": ("LINE", "the line of the column names; 0 for none"),
     "--encoding": ("NAME", "such as utf-8 or gbk"),
-    "--sheet": ("NAME", "of a workbook"),
+    "--sheet": ("NAME", "of a workbook, or a file in a zip"),
     "--date-order": ("ORDER", "dmy or mdy"),
     "--extra-field": ("WHICH", "first or last: the field that the header does not name"),
     "--literal": ("RULES", "judgements to switch off, such as totals,codes"),

@@ -223,3 +223,12 @@ def test_cells_as_written(tmp_path):
     (tmp_path / "new.csv").write_text("size\n1.50\n")
     grid, labels, _ = read_cells(tmp_path / "new.csv")
     assert (grid.columns[0].tolist(), labels) == (["1.50"], [["size"]])
+
+
+def test_a_title_over_numbers_with_units(read):
+    assert read("Parcels\nw,h\n3 kg,10 cm\n4 kg,12 cm\n7 kg,9 cm\n").numeric == ("w", "h")
+
+
+def test_a_header_of_three_rows(read):
+    text = "town,men,,,\n,young,,old,\n,low,high,low,high\na,1.5,2,3,4\nb,5,6.5,7,9\n"
+    assert read(text, header_row=1).numeric[1:3] == ("men young high", "men old low")

@@ -144,7 +144,8 @@ class _BlockReader:
         if not self.was_messy and (seen := glance(text, self.form)):
             with suppress(ValueError, IndexError):
                 columns = self._parse(seen)
-                gaps = np.isnan(columns[[*self.form.numbers, *self.form.dates][0]])
+                values = [columns[at] for at in [*self.form.numbers, *self.form.dates]]
+                gaps = np.isnan(values[0]) & np.isnan(values[-1])
                 dates = sum(np.count_nonzero(~np.isnat(columns[at])) for at in self.form.dates)
                 # Many gaps may be blank lines, and pandas takes "now" or 2020 for a date.
                 if np.count_nonzero(gaps) < FEW and (not dates or dates == count_dates(seen.text)):

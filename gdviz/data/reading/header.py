@@ -39,7 +39,9 @@ class HeaderFinder:
             above += top  # Years over the names.
         below = self.rows[len(above) :]
         if not below or not self.kinds:
-            return self.given(self.rows[0]) if not self._fits(self.rows[0]) else self.absent()
+            titled = (row for row in self.rows if filled_width(row.cells) >= min(self.width, 2))
+            start = next(titled, self.rows[0])
+            return self.given(start) if not self._fits(start) else self.absent()
         labels = [row for row in above if self._is_labels(row)]
         if not any(len(self._misfits(row)) == len(self.kinds) for row in labels):
             if late := self._labels_after_metadata(below):

@@ -67,8 +67,9 @@ def line_starts(text: bytes) -> Ints:
 
 
 def count_dates(text: bytes) -> int:
-    dash = np.frombuffer(text, np.uint8) == ord("-")
-    return int(np.count_nonzero(dash[3:] & dash[:-3]))
+    codes = np.frombuffer(text, np.uint8)
+    dash, digit = codes == ord("-"), _digits(codes)
+    return int(np.count_nonzero(dash[3:] & (dash & digit(-1) & digit(1) & digit(2))[:-3]))
 
 
 def screen(text: bytes, form: Form) -> Screened:
