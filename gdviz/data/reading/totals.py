@@ -67,7 +67,7 @@ def find_totals(
     limits |= dict.fromkeys([0, count - 2, count - 1], SETTING if recur or named else NOTHING)
     found = sums.confirm(limits | suspects)
     if count > SMALL and len(found & set(range(1, _HEAD)) - set(suspects)) > 1:
-        sums.confirm(dict.fromkeys([*sums.peaks(count), count - 1], NOTHING))
+        sums.confirm(dict.fromkeys([*sums.peaks(count), count - 1], HINT))
     called = {row: text for row, text in labels.items() if _IS_WORD.fullmatch(text)}
     # The table may list only some of what it totals.
     for row in {0, *footer} & called.keys():
