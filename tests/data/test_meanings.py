@@ -176,6 +176,15 @@ def test_new_cells_are_read_like_the_old(column, cells, new, expected):
     np.testing.assert_allclose(found.values, expected)
 
 
+def test_a_long_column_reads_as_its_start_does():
+    cells = {"d": ["13/1/62", "14/1/75", ""], "w": ["1 kg", "2.5 kg*", "n.a."], "c": [*"aAb"]}
+    short = pd.DataFrame(cells)
+    long = table_from_frame(pd.concat([short] * 20_000))
+    for few, many in zip(table_from_frame(short).columns, long.columns, strict=True):
+        np.testing.assert_array_equal(np.tile(few.values, 20_000), many.values)
+        assert rules(few) == rules(many)
+
+
 def test_a_frame_is_judged_and_arrays_are_not():
     x, y = [3, -999, 5, 8], [1.5, 2.5, 2, 9]
     frame = pd.DataFrame({"x": x, "w": pd.Categorical(["1 kg", "2 kg", None, "1 kg"]), "y": y})

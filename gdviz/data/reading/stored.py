@@ -28,6 +28,11 @@ class Cells:
         if hasattr(column, "categories"):
             self.texts, self.codes = [*map(str, column.categories.tolist()), ""], column.codes
             return
+        if column.dtype == object and len(column) >= _BATCH and len(set(column[:4000])) < 3000:
+            distinct, codes = numbered(column)
+            if _all_text(distinct):
+                self.texts, self.codes = distinct, codes
+                return
         if column.dtype == object:
             self.texts = column.tolist()
             if _all_text(self.texts):
@@ -112,12 +117,13 @@ def named_lines(lines: Ints | Sequence[int]) -> str:
     return f"lines {', '.join(first)} and {last}"
 
 
-def numbered(items: Sequence[Any]) -> tuple[list[Any], Ints]:
+def numbered(items: Sequence[Any] | NDArray) -> tuple[list[Any], Ints]:
     """The distinct items, and each item's place among them."""
     if len(items) >= _BATCH:
         import pandas as pd  # A small file is read before pandas could be imported.
 
-        codes, distinct = pd.factorize(np.fromiter(items, object, len(items)))
+        array = items if isinstance(items, np.ndarray) else np.fromiter(items, object, len(items))
+        codes, distinct = pd.factorize(array, use_na_sentinel=False)
         return distinct.tolist(), codes
     places = {item: place for place, item in enumerate(dict.fromkeys(items))}
     return list(places), np.fromiter(map(places.__getitem__, items), int, len(items))
