@@ -143,10 +143,13 @@ class Sums:
         alike = (np.abs(self.sample - value) < self.rounding).sum(0)
         chance = np.maximum(chance, (alike - 1) / len(self.sample))
         # Columns in proportion are one piece of evidence.
-        filled, matched = np.count_nonzero(np.nan_to_num(value)), (chance < 1).sum(1)
+        matched = (chance < 1).sum(1)
+        # A total may count a value that its run is missing.
+        excused = (size < size.max(1, keepdims=True)) & (total < value) & (chance == 1)
+        filled = np.count_nonzero(np.nan_to_num(value)) - (excused & (limit == WORD)).sum(1)
         chance.sort(1)
         chance[:, 1:][np.isclose(chance[:, 1:], chance[:, :-1], atol=0) & (limit != WORD)] = 1
-        ways = np.array([math.comb(max(int(filled), n), n) for n in range(len(value) + 1)])[matched]
+        ways = np.array([*map(math.comb, np.maximum(filled, matched).tolist(), matched.tolist())])
         tries = np.where(natural, 1, len(natural)) * np.where(matched < filled, 10.0 * ways, 1)
         if limit < HINT and not at_edge:
             tries *= self.count

@@ -20,6 +20,7 @@ _HAS_WORD = re.compile(rf"^\W*(?:{_WORDS})\b|\b(?:{_WORDS})\W*$|{_CJK}", re.IGNO
 _HINTS = re.compile(rf"{_HAS_WORD.pattern}|^\s*(?:$|all\b|overall\b)", re.IGNORECASE)
 _IS_WORD = re.compile(rf"\W*(?:grand )?(?:{_WORDS}|{_CJK}|all|overall)\W*", re.IGNORECASE)
 _MAY_BE_A_NAME = re.compile(r"\W*(total|all|soma|suma)\W*", re.IGNORECASE)
+_NO_NAME = re.compile("sub|grand|summe|[计計]", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"\W*(min(imum)?|max(imum)?|s\.?d|st(an)?d(ard)?\W*(dev\w*)?|variance|count)\W*", re.IGNORECASE
 )
@@ -54,8 +55,9 @@ def find_totals(
                     sums.found.update(rows)
             for row in rows:
                 label = column.text(row).strip()
-                if place in columns and _IS_WORD.fullmatch(label):
-                    sums.found.add(row)  # Among years, Total is no firm.
+                # Among years, Total is no firm.
+                if _IS_WORD.fullmatch(label) and (place in columns or _NO_NAME.search(label)):
+                    sums.found.add(row)
                 if level > suspects.get(row, 0):
                     suspects[row], labels[row] = level, label
     footer = _footer(cells[0], sums)
