@@ -56,7 +56,8 @@ def read_bulk(
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        size = max(BLOCK_BYTES, BLOCK_BYTES * layout.width // 16)  # pandas pays for each column.
+        # pandas pays for each column of each block, but a small block wastes less if irregular.
+        size = BLOCK_BYTES * max(1, layout.width // 16, min(len(raw) // BLOCK_BYTES // 16, 4))
         blocks = cut(raw, size, line := layout.sample[0].line, start_of(raw, line))
         jobs = [(block.stop, pool.submit(read, *block)) for block in blocks]
         for stop, job in jobs:
