@@ -74,7 +74,11 @@ class Prompts(QObject):
 
     def examine_data(self, show_dropped: bool = False) -> None:
         if self._controller.scene.regression:
-            self.data_dialog.examine(self._open_data(), show_dropped)
+            self.examine(self._open_data(), show_dropped)
+
+    def examine(self, request: Request, show_dropped: bool = False) -> None:
+        self.follow()  # Or the next frame might take the dialog back to what is open.
+        self.data_dialog.examine(request, show_dropped)
 
     def follow(self) -> None:
         """Dialogs that are open keep up with the data, through Undo too."""

@@ -174,7 +174,7 @@ class Window(QMainWindow):
         self.status.remedy_chosen.connect(controller.apply)
         self.status.dismissed.connect(controller.dismiss)
         self.status.cancelled.connect(controller.tasks.cancel)
-        documents.in_doubt.connect(lambda request: self.prompts.data_dialog.examine(request))
+        documents.in_doubt.connect(self.prompts.examine)
         self.presenter.panels_wanted.connect(self.show_panels)
         self.appearance.changed.connect(self._request_frame)
 

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import openpyxl
 import pytest
@@ -175,3 +177,15 @@ def test_overruling_a_note_can_be_taken_back_when_it_leaves_nothing_to_fit(launc
     assert not dialog.use.isEnabled() and data(app).rows == 39
     app.click(dialog.notes.buttons["units"])
     assert dialog.use.isEnabled() and data(app).x_names == ("mass",)
+
+
+def test_an_archive_of_several_tables_asks_which(app, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for slope in (1, 2, 3):
+            archive.writestr(f"t{slope}.csv", f"a,b\n2,{2 * slope}\n4,{4 * slope}\n9,{9 * slope}\n")
+    app.open(tmp_path / "all.zip")
+    dialog = app.window.prompts.data_dialog
+    app.choose(dialog.fields["sheet"], "t3.csv")
+    assert dialog.fields["separator"].isVisible()
+    app.click(dialog.use)
+    assert list(data(app).y) == [6, 12, 27]

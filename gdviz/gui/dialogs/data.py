@@ -36,7 +36,8 @@ _OPTIONS = {
     "separator": ("Separator", {name: name.capitalize() for name in SEPARATORS}),
     "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
     "date_order": ("Dates", {"dmy": "Day first", "mdy": "Month first"}),
-    "sheet": ("Sheet", {}),
+    "extra_field": ("Unnamed field", {"first": "First", "last": "Last"}),
+    "sheet": ("Sheet or file", {}),
 }
 
 
@@ -64,7 +65,10 @@ class DataDialog(QDialog):
         self._fitted: dict[
             str, Any
         ] = {}  # The x and y first shown, which each reading tries to keep.
-        self.fields: dict[str, Any] = {name: Choice(title) for name, (title, _) in _OPTIONS.items()}
+        self.fields: dict[str, Any] = {
+            name: Choice(title, {None: "Automatic"} | choices)
+            for name, (title, choices) in _OPTIONS.items()
+        }
         self.fields["header_row"] = Entry("The line of the column names, or 0 for none")
         self.fields["encoding"] = Entry("Such as utf-8, gbk or cp1252")
         titles = {name: title for name, (title, _) in _OPTIONS.items()}
@@ -122,6 +126,7 @@ class DataDialog(QDialog):
         self._tasks.cancel("preview")
         self._request, self._fitted = request, {}
         self._options.setVisible(request.is_rereadable)
+        self._reveal(self.fields.keys() - {"sheet", "extra_field"})
         self.preview.setRowCount(0)
         self._show(request) if request.table else self._read()
 
@@ -157,6 +162,11 @@ class DataDialog(QDialog):
         self.message.setText(text)
         self.use.setEnabled(usable)
         readings = list(doubt.choices.values()) if doubt else []
+        if doubt and doubt.option == "sheet":  # An archive may hold any number of files.
+            sheet, readings = self.fields["sheet"], []
+            sheet.offer({None: "Choose…"} | {name: name for name in doubt.choices})
+            self._reveal({"sheet"})
+            sheet.setFocus()
         for index, answer in enumerate(self.answers):
             answer.setVisible(index < len(readings))
             answer.setText(menu_text(readings[index]) if index < len(readings) else "")
@@ -216,9 +226,19 @@ class DataDialog(QDialog):
                     | ({chosen: choices.get(chosen, chosen)} if chosen else {})
                 )
                 field.display(chosen)
-            applies = name not in (("separator", "encoding") if table.sheets else ("sheet",))
-            field.setVisible(applies)
-            self._titles[name].setVisible(applies)
+        is_workbook = table.sheets and not table.options.separator
+        applies = {
+            "separator": not is_workbook,
+            "encoding": not is_workbook,
+            "sheet": table.sheets,
+            "extra_field": self._request.options.extra_field,
+        }
+        self._reveal({name for name in self.fields if applies.get(name, True)})
+
+    def _reveal(self, names: set[str]) -> None:
+        for name, field in self.fields.items():
+            field.setVisible(name in names)
+            self._titles[name].setVisible(name in names)
 
     def _show_preview(self, table: Table) -> None:
         columns = table.columns[:_PREVIEW_COLUMNS]
