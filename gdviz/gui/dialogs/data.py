@@ -94,7 +94,7 @@ class DataDialog(QDialog):
         for index, answer in enumerate(self.answers):
             answers.addWidget(answer)
             answer.clicked.connect(lambda _=False, index=index: self._answer(index))
-        self.notes = NoteList()
+        self.notes = NoteList(self.answers[-1])
         self.notes.chosen.connect(lambda rules: self._set("literal", rules, at_once=True))
         self.preview, self.dropped = QTableWidget(), QPlainTextEdit(readOnly=True)
         plain_table(self.preview)

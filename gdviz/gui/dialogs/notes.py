@@ -1,7 +1,7 @@
 """What the reader dropped or reinterpreted, each with a button that overrules it."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -42,8 +42,10 @@ def in_brief(notes: Sequence[Note]) -> str:
 class NoteList(QScrollArea):
     chosen = Signal(object)  # The rules that are now to be off.
 
-    def __init__(self) -> None:
+    def __init__(self, after: QWidget) -> None:
+        """Tab comes to its buttons from `after`."""
         super().__init__(widgetResizable=True)
+        self._after = after
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.buttons: dict[str, QPushButton] = {}
 
@@ -67,6 +69,8 @@ class NoteList(QScrollArea):
                 grid.addWidget(button, place, 1)
         self.setWidget(page)
         self.setVisible(bool(texts))
+        for before, after in pairwise([self._after, *self.buttons.values()]):
+            self.setTabOrder(before, after)
         if focused in self.buttons:
             self.buttons[focused].setFocus()
         self._fit()

@@ -5,7 +5,14 @@ from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import number
@@ -25,6 +32,7 @@ from gdviz.scenes.predicting import predict, regression_of
 from gdviz.scenes.scene import Scene
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_BESIDE, _BELOW = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 _Worked = tuple[Coefficients, str, str]  # With the prediction, and what to know about it.
 
 
@@ -66,17 +74,20 @@ class AnswerPanel(Card):
         self.table.setHorizontalHeaderLabels(["", "now", "optimum"])
         self.table.horizontalHeader().setDefaultAlignment(_RIGHT)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        grid = QGridLayout(body)
-        grid.setContentsMargins(6, 0, 8, 4)
-        grid.setHorizontalSpacing(10)
-        grid.setVerticalSpacing(2)
-        grid.addWidget(self.table, 0, 0)
-        grid.addWidget(self.units, 1, 0)
-        grid.addWidget(self.predictor, 0, 1, 2, 1)
-        grid.setRowStretch(0, 1)
+        fitted = QVBoxLayout()
+        fitted.setSpacing(2)
+        fitted.addWidget(self.table, 1)
+        fitted.addWidget(self.units)
+        self._halves = QBoxLayout(_BESIDE, body)
+        self._halves.setContentsMargins(6, 0, 8, 4)
+        self._halves.addLayout(fitted, 3)
+        self._halves.addWidget(self.predictor, 2)
 
     def resizeEvent(self, _event: object) -> None:
-        self.predictor.setFixedWidth(min(int(0.4 * self.width()), 340))
+        narrow = self.width() < 400
+        self._halves.setDirection(_BELOW if narrow else _BESIDE)
+        self._halves.setSpacing(2 if narrow else 10)
+        self.predictor.setFixedWidth(self.width() - 14 if narrow else int(0.39 * self.width()))
         self.units.setMaximumHeight(2 * self.units.fontMetrics().lineSpacing())
 
     def present(self, picture: Picture, theme: Theme, scale: float) -> None:
@@ -146,5 +157,5 @@ class AnswerPanel(Card):
                     item.setTextAlignment(_RIGHT)
                 self.table.setItem(place, column, item)
         for column in (1, 2):
-            least = max(self.table.sizeHintForColumn(column), round(68 * self.scaling))
+            least = max(self.table.sizeHintForColumn(column) + 4, round(68 * self.scaling))
             self.table.setColumnWidth(column, least)
