@@ -146,6 +146,17 @@ def test_a_date_is_typed_as_a_date(launch, tmp_path, text):
     assert predicted(app) == pytest.approx(20)
 
 
+def test_a_time_of_day_is_typed_as_one(launch, tmp_path):
+    (tmp_path / "d.csv").write_text("time,y\n08:30,17\n09:15,18.5\n12:00,24\n")
+    app = launch(tmp_path / "d.csv")
+    app.press("Ctrl+8")
+    field = app.part("answer").predictor.fields["time"]
+    assert field.text() == "08:30"
+    for typed in ("10:45", "10.75"):
+        app.type(field, typed)
+        assert predicted(app) == pytest.approx(21.5)
+
+
 def test_the_value_that_is_offered_reads_back_as_itself(launch, tmp_path):
     (tmp_path / "d.csv").write_text("a;b\n1,125;2,25\n2,5;5\n4;8\n")
     app = launch(tmp_path / "d.csv")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gdviz.common.files import is_same_file
 
-TABLE_FILES = "*.csv *.tsv *.txt *.dat *.data *.arff *.xlsx *.gz *.zip"
+TABLE_FILES = "*.csv *.tsv *.txt *.dat *.data *.arff *.xlsx *.xls *.ods *.gz *.zip"
 _BUTTON = QMessageBox.StandardButton
 
 

@@ -88,13 +88,16 @@ class AnswerPanel(Card):
         self._halves.setDirection(_BELOW if narrow else _BESIDE)
         self._halves.setSpacing(2 if narrow else 10)
         self.predictor.setFixedWidth(self.width() - 14 if narrow else int(0.39 * self.width()))
-        self.units.setMaximumHeight(2 * self.units.fontMetrics().lineSpacing())
 
     def present(self, picture: Picture, theme: Theme, scale: float) -> None:
         if scale != self.scaling:
             plain_table(self.table, scale)
+            for widget in (self.predictor, self.units, self.table.horizontalHeader()):
+                widget.setStyleSheet(f"font-size: {round(12 * scale)}px")
+            self.predictor.fit()
             self._shown = ()
         super().present(picture, theme, scale)
+        self.units.setMaximumHeight(2 * self.units.fontMetrics().lineSpacing())
         model = regression_of(picture.scene.run)
         if not self._scene or self._scene.regression is not model:
             self.title.display(f"Answer for {model.dataset.y_name}")

@@ -13,11 +13,17 @@ from gdviz.data.table import Table
 from gdviz.figures.fits.classes import shortened
 from gdviz.gui.widgets.controls import Choice, Entry, Form, label, row, tip
 
+_EPOCH = datetime(1970, 1, 1)
+
 
 def as_typed(column: Column, value: float) -> str:
+    if "clock" in column.style:
+        return (
+            (_EPOCH + timedelta(seconds=round(3600 * value))).time().isoformat().removesuffix(":00")
+        )
     if column.date_origin is None:
         return f"{value:.12g}"
-    moment = datetime(1970, 1, 1) + timedelta(seconds=round(column.date_origin + 86_400 * value))
+    moment = _EPOCH + timedelta(seconds=round(column.date_origin + 86_400 * value))
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 
@@ -27,6 +33,7 @@ class Predictor(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.fields: dict[str, Choice | Entry] = {}
+        self._plain: set[str] = set()  # The columns of plain numbers.
         self._data: Dataset | None = None
         self._edited: dict[str, str] = {}  # What the user gave outlasts a change of columns.
         self.basis = Choice("Which θ to predict from", {True: "the optimum", False: "θ now"})
@@ -54,7 +61,7 @@ class Predictor(QWidget):
             return field.currentText()
         # A point is a decimal point, as in the rest of the window, whatever it is in the file.
         with suppress(ValueError):
-            if self._data and name not in self._data.date_origins:
+            if name in self._plain:
                 return float(field.text())
         return field.text()
 
@@ -65,6 +72,9 @@ class Predictor(QWidget):
             self._edited = {}
         self._data, self.fields = data, {}
         table, form = Table.from_dataset(data), Form(page := QWidget())
+        self._plain = {
+            c.name for c in table.columns if c.kind == "number" and "clock" not in c.style
+        }
         page.setObjectName("card")
         form.setVerticalSpacing(3)
         for column in table.columns:
@@ -74,10 +84,15 @@ class Predictor(QWidget):
                 self.fields[column.name] = self._field(column)
                 form.addRow(title, self.fields[column.name])
         self._area.setWidget(page)
-        self._area.setMaximumHeight(page.sizeHint().height())
+        self.fit()
         order = [self.basis, *self.fields.values()]
         for before, after in pairwise(order):
             self.setTabOrder(before, after)
+
+    def fit(self) -> None:
+        """The prediction comes right under the last value."""
+        if page := self._area.widget():
+            self._area.setMaximumHeight(page.sizeHint().height())
 
     def _field(self, column: Column) -> Choice | Entry:
         """It starts as the first row has it."""
