@@ -114,7 +114,7 @@ def read_like(
         column = read_dates(as_text, options, no_progress, style)
         shift = (column.date_origin or 0) - (date_origin or 0) if column.kind == "date" else np.nan
         values = column.values + shift / 86_400
-    elif "clock" in style:
+    elif "clock" in style and held.texts:
         column = read_dates(held, options, no_progress)
         values = column.values + (0 if column.kind == "number" else np.nan)
         values[values < float(style["clock"])] += 24
