@@ -28,7 +28,7 @@ class _Amounts(Chart):
         model, figure = self.model, self.figure
         digits = steady_digits(model, self.theta)
         # With room to spare, so that the wording holds still while the numbers change.
-        for names, scores in product(((), ("x", "y")), (after, "")):
+        for scores, names in product((after, ""), ((), ("x", "y"))):
             widest = self._best(digits, names) + "−00" + _WIDEST_SCORES * bool(scores)
             if figure.heading_holds(figure.title, widest):
                 now = equation(model, self.theta, digits, True, names) + scores
@@ -92,8 +92,12 @@ class Line(_Amounts):
 
 class Agreement(_Amounts):
     def whole(self) -> Box:
-        span = padded(*self.y_and_best_span, 0.1)
-        return span, span
+        """Up the side it takes in the start's predictions, or the plot would open empty."""
+        low, high = self.y_and_best_span
+        start = self.figure.picture.scene.run.start.theta
+        first = float(np.median(self.model.predict(start, self.data.x[self.sample[0]])))
+        first = first if abs(first - low) < 6 * (high - low) else low
+        return padded(low, high, 0.1), padded(min(low, first), max(high, first), 0.1)
 
     def axis_names(self) -> tuple[str, str]:
         return f"actual {self.data.y_name}", f"predicted {self.data.y_name}"

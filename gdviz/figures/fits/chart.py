@@ -23,6 +23,10 @@ def spread(rows: Ints, most: int) -> Ints:
     return rows[:: -(-len(rows) // most)] if len(rows) else rows
 
 
+def shortened(name: str, most: int = 18) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
 class Chart:
     """One model's chart, inside a figure."""
 
@@ -50,9 +54,12 @@ class Chart:
     def axis_names(self) -> tuple[str, str]:
         raise NotImplementedError
 
-    def levels(self) -> dict[float, str]:
-        """Names to put up the side, in place of numbers."""
-        return {}
+    def levels(self, axis: int) -> dict[float, str]:
+        """Names to put along an axis, in place of numbers."""
+        term, columns = self.data.spans[min(axis, len(self.data.spans) - 1)]
+        labels = self.data.categories.get(term, ())
+        own = axis < self.x_axes and columns == slice(axis, axis + 1)
+        return {at: shortened(label, 12) for at, label in enumerate(labels)} if own else {}
 
     def dated(self, axis: int) -> float | None:
         """The Unix time at 0, if the axis is one of dates."""

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.common.types import Box, Floats, Ints
 from gdviz.descent.objectives.row_sum import RowSum
 from gdviz.figures.canvas import Canvas, Key
-from gdviz.figures.fits.chart import MOST_DOTS, Chart, Point
+from gdviz.figures.fits.chart import MOST_DOTS, Chart, Point, shortened
 from gdviz.figures.theme import Theme
 
 SHAPES = "dot", "diamond"
@@ -18,10 +18,6 @@ _BAR_WIDTH, _TALLEST_BAR = 8, 0.22  # In pixels, and as a probability.
 def class_colours(theme: Theme) -> tuple[str, str]:
     """Purple and green, which stand apart from the run, the first pinned run and the batch."""
     return theme.runs[5], theme.runs[2]
-
-
-def shortened(name: str, most: int = 18) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def _percent(share: float, places: int) -> str:
@@ -144,8 +140,9 @@ class Chances(Classes):
     def axis_names(self) -> tuple[str, str]:
         return f"predicted {self.probability}", f"actual {self.data.y_name}"
 
-    def levels(self) -> dict[float, str]:
-        return {label: shortened(name, 12) for label, name in enumerate(self.model.class_names)}
+    def levels(self, axis: int) -> dict[float, str]:
+        names = self.model.class_names if axis else ()
+        return {label: shortened(name, 12) for label, name in enumerate(names)}
 
     def _heights(self, rows: Ints | slice) -> Floats:
         """Each row keeps its own height in its class's band."""

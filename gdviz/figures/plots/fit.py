@@ -57,7 +57,7 @@ class FitFigure(Figure):
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
         if (origin := self.chart.dated(axis)) is not None:
             return ticks.dates(span, room, origin)
-        if axis and (levels := self.chart.levels()):
+        if levels := self.chart.levels(axis):
             return [(at, name) for at, name in levels.items() if span[0] <= at <= span[1]]
         return ticks.linear(span, room)
 
