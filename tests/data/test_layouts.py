@@ -232,3 +232,8 @@ def test_a_title_over_numbers_with_units(read):
 def test_a_header_of_three_rows(read):
     text = "town,men,,,\n,young,,old,\n,low,high,low,high\na,1.5,2,3,4\nb,5,6.5,7,9\n"
     assert read(text, header_row=1).numeric[1:3] == ("men young high", "men old low")
+
+
+def test_aligned_names_keep_their_places_under_groups(read):
+    table = read("   North   South\nyear low high low\n1 2.5 3 4\n2 5 6.5 7\n3 1 2 9\n")
+    assert table.numeric == ("year", "low", "high", "low (2)")

@@ -84,7 +84,7 @@ def find_layout(
     kinds = {place: column_kind(cells_at(typical, place)) for place in range(width)}
     kinds = {place: kind for place, kind in kinds.items() if kind != "text"}
 
-    finder = HeaderFinder(rows, kinds, width)
+    finder = HeaderFinder(rows, kinds, width, options.separator_character == SPACES)
     if options.header_row:
         header = finder.given(_uncommented(first[0], rows[-1], width, options))
     else:

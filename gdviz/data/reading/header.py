@@ -25,8 +25,8 @@ class Header:
 class HeaderFinder:
     """Judges each row by the columns that hold values: data fits them, and labels do not."""
 
-    def __init__(self, rows: list[Row], kinds: dict[int, Kind], width: int) -> None:
-        self.rows, self.kinds, self.width = rows, kinds, width
+    def __init__(self, rows: list[Row], kinds: dict[int, Kind], width: int, aligned: bool) -> None:
+        self.rows, self.kinds, self.width, self.aligned = rows, kinds, width, aligned
 
     def find(self) -> Header:
         above = list(takewhile(lambda row: not self._is_data(row), self.rows))
@@ -70,7 +70,8 @@ class HeaderFinder:
         for above in (row for row in self.rows if row.line == header.rows[0].line - 1):
             tops = [at for at, cell in enumerate(above.cells[: len(names)]) if not is_empty(cell)]
             lacking = len(set(filled)) < len(filled) or any(is_empty(names[at]) for at in tops)
-            if lacking and len(tops) > 1 and not _is_key(above):
+            placed = not self.aligned or len(above.cells) == len(names)  # Spaces hide empty cells.
+            if lacking and placed and len(tops) > 1 and not _is_key(above):
                 return Header([above, *header.rows], header.first_data_line)
         return header
 
