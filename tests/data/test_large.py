@@ -31,6 +31,7 @@ FILES = {
     "late accents and a total": LABELLED + "é,€1,2\nTotal,3,4\n",
     "second table": CLEAN + "\nTable 2\np,q,r\n1,2,3\n4,5,6\n",
     "second table of years": CLEAN + "\n2019,2020\n1,2\n4,5\n",
+    "a long blank stretch": CLEAN + "\n" * 20_000 + "1,2\n3,?\n",
     "pages": CLEAN * 3,
     "pages of years": CLEAN.replace("x,y", "2019,2020") * 3,
 }

@@ -111,6 +111,9 @@ class _BlockReader:
     def read(self, block: bytes, line: int) -> list[Part]:
         if block.isspace():
             return []
+        if block[:4].isspace() or block[-4:].isspace():  # It may be part of a long blank stretch.
+            line += block.count(b"\n", 0, len(block) - len(block.lstrip(b"\r\n")))
+            block = block.strip(b"\r\n")
         if self.form.numbers or self.form.dates:
             try:
                 return [self._quickly(block, line)]
