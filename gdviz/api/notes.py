@@ -2,8 +2,7 @@
 
 from gdviz.common.text import count
 from gdviz.data.dataset import Dataset
-from gdviz.data.notes import RULES, Note
-from gdviz.data.reading.stored import named_lines
+from gdviz.data.notes import RULES, Note, named_lines
 from gdviz.data.table import Table
 from gdviz.scenes.opening import Opened, Request
 

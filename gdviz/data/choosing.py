@@ -133,6 +133,7 @@ def choose_x(candidates: Sequence[Column], y: Column) -> tuple[Column, str]:
     fits = {column: _explained(column, y) for column in candidates}
     has_rival = any(0.2 < r2 <= 0.99 for r2, _ in fits.values())
 
+    @np.errstate(all="ignore")
     def is_copy(column: Column) -> bool:
         ours, theirs, r2 = set(_words(column.name)), set(_words(y.name)), fits[column][0]
         if r2 > 0.8 and (theirs <= ours or ours <= theirs):

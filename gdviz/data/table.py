@@ -10,34 +10,18 @@ from gdviz.common.errors import InputError
 from gdviz.common.types import Floats, Ints
 from gdviz.data.choosing import choose_x, choose_y, every_x, is_label, liveliest, why_dull
 from gdviz.data.column import (
-    ID_NAME,
     MAX_CATEGORIES,
     Column,
     Kind,
-    counts_rows,
     folded,
     listed,
     quoted,
     shown,
 )
 from gdviz.data.dataset import Dataset, file_names_after, indicator_names, indicators
-from gdviz.data.doubt import Doubt, DoubtError
+from gdviz.data.doubt import DoubtError
 from gdviz.data.notes import Note
 from gdviz.data.options import ReadOptions
-
-__all__ = [
-    "ID_NAME",
-    "MAX_CATEGORIES",
-    "Column",
-    "Doubt",
-    "DoubtError",
-    "Kind",
-    "Table",
-    "counts_rows",
-    "listed",
-    "quoted",
-    "shown",
-]
 
 _LOG = re.compile(r"\s*log\s*\((.+)\)\s*", re.IGNORECASE)
 PREVIEW_ROWS = 100

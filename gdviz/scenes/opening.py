@@ -186,7 +186,7 @@ def _read(request: Request, progress: Progress) -> Table:
     if isinstance(data, tuple | list) and len(data) == 2:
         return frames.table_from_arrays(*data)
     if hasattr(data, "columns"):
-        return frames.table_from_frame(data)
+        return frames.table_from_frame(data, request.options)
     raise InputError("The data must be a path, a DataFrame or an (X, y) pair.")
 
 

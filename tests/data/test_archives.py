@@ -6,7 +6,7 @@ import pytest
 
 from gdviz.common.errors import InputError
 from gdviz.data import options
-from gdviz.data.table import DoubtError
+from gdviz.data.doubt import DoubtError
 
 TABLE = b"x,y\n1,2\n3,5\n4,9\n"
 

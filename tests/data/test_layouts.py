@@ -3,9 +3,9 @@
 import pytest
 
 from gdviz.common.errors import InputError
+from gdviz.data.doubt import DoubtError
 from gdviz.data.reading.read import read_cells, read_pasted
 from gdviz.data.reading.text import read_text
-from gdviz.data.table import DoubtError
 
 CLEAN = "size,price\n2.5,10\n4,-7.25\n9.75,30\n"
 BODY = CLEAN.partition("\n")[2]

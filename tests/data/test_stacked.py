@@ -36,6 +36,12 @@ def test_a_header_on_each_page_is_one_table(read, between):
     assert "repeated on lines" in table.notes[0].text
 
 
+def test_the_same_header_under_a_new_title_starts_a_table(read):
+    table = read("Trial 1\n" + FIRST + "\nTrial 2\n" + FIRST)
+    assert table.select().x[:, 0].tolist() == MASSES
+    assert table.notes[0].rule == "tables"
+
+
 @pytest.mark.parametrize("stray", ["slipped,broke\n", "\nSecond run\n", "\nerror,error\n", "\n"])
 def test_stray_words_start_no_table(read, stray):
     assert read(FIRST + stray + "350,35\n400,41\n").select().rows == 8

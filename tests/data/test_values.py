@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdviz.data.table import DoubtError
+from gdviz.data.doubt import DoubtError
 
 
 def column(*cells, separator="\t"):

@@ -11,9 +11,9 @@ from typing import IO
 
 from gdviz.common.errors import InputError
 from gdviz.common.types import Progress
+from gdviz.data.column import listed, quoted
 from gdviz.data.doubt import Doubt
 from gdviz.data.options import check_size
-from gdviz.data.table import listed, quoted
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}

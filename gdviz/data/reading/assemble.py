@@ -6,27 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.common.types import Progress
+from gdviz.data.column import MAX_CATEGORIES, Column, Kind, listed, quoted, shown
 from gdviz.data.doubt import Doubt
-from gdviz.data.notes import Note
+from gdviz.data.notes import Note, named_lines
 from gdviz.data.options import ReadOptions, check_width
 from gdviz.data.reading.categories import read_categories
 from gdviz.data.reading.cells import Row, cells_at, is_empty, with_values
 from gdviz.data.reading.columns import kind_of, read_numbers, reinterpreted, shared_mark, with_marks
 from gdviz.data.reading.dates import read_dates
 from gdviz.data.reading.grid import Grid
-from gdviz.data.reading.stored import Cells, named_lines
+from gdviz.data.reading.stored import Cells
 from gdviz.data.reading.totals import find_totals
-from gdviz.data.table import (
-    MAX_CATEGORIES,
-    PREVIEW_ROWS,
-    Column,
-    Kind,
-    Table,
-    listed,
-    quoted,
-    shown,
-    unique_names,
-)
+from gdviz.data.table import PREVIEW_ROWS, Table, unique_names
 
 
 def assemble(

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from gdviz.data.reading.columns import shared_mark
 from gdviz.data.reading.dialect import Layout
 from gdviz.data.reading.grid import Grid, Part, gather
 from gdviz.data.reading.header import YEARS
-from gdviz.data.reading.lines import cut, lines_of, start_of
+from gdviz.data.reading.lines import Block, cut, lines_of, start_of
 from gdviz.data.reading.numbers import PLAIN, may_be_grouped, proven_marks, to_number
 from gdviz.data.reading.screening import (
     FEW,
@@ -34,7 +34,7 @@ from gdviz.data.reading.screening import (
 )
 from gdviz.data.reading.splitting import Splitter
 
-BLOCK_BYTES = 2**19
+BLOCK_BYTES = 2**20
 _SMALLEST = 2**12
 _STAND_IN = "\x1f"  # For a separator of several bytes.
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+]\d\d:\d\d)?)?")
@@ -48,20 +48,19 @@ _EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__[:2]
 
 def read_bulk(
     raw: bytes, split: Splitter, layout: Layout, options: ReadOptions, progress: Progress
-) -> Iterator[Part]:
+) -> Generator[Part, None, None]:
     reader = _BlockReader(split, layout, _find_form(split.separator, layout, options))
 
-    def read(line: int, start: int, stop: int) -> list[Part]:
-        return reader.read(raw[start:stop], line)
+    def read(block: Block) -> tuple[int, list[Part]]:
+        return block.stop, reader.read(raw[block.start : block.stop], block.line)
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
         # pandas pays for each column of each block, but a small block wastes less if irregular.
-        size = BLOCK_BYTES * max(1, layout.width // 16, min(len(raw) // BLOCK_BYTES // 16, 4))
+        size = BLOCK_BYTES * max(1, layout.width // 16, min(len(raw) // BLOCK_BYTES // 16, 2))
         blocks = cut(raw, size, line := layout.sample[0].line, start_of(raw, line))
-        jobs = [(block.stop, pool.submit(read, *block)) for block in blocks]
-        for stop, job in jobs:
-            yield from job.result()
+        for stop, parts in pool.map(read, blocks):
+            yield from parts
             progress(stop / len(raw))
     finally:
         pool.shutdown(cancel_futures=True)

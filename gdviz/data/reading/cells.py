@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from gdviz.data.column import Kind
 from gdviz.data.reading.dates import to_date
 from gdviz.data.reading.numbers import Cell, is_number, read_any
-from gdviz.data.table import Kind
 
 _GAP = re.compile(
     r"[-–—?*._/]*|n[./]?a\.?|nat|null|none|missing|[-+]?(nan|inf|infinity|∞)|<na>|#+"

@@ -8,6 +8,7 @@ from functools import cache, reduce
 import numpy as np
 
 from gdviz.common.errors import InputError
+from gdviz.data.column import ID_NAME, Kind, counts_rows, quoted, shown
 from gdviz.data.doubt import Doubt
 from gdviz.data.options import SPACES, ReadOptions, check_width
 from gdviz.data.reading.cells import (
@@ -23,7 +24,6 @@ from gdviz.data.reading.cells import (
 )
 from gdviz.data.reading.header import Header, HeaderFinder, may_be_names, with_groups
 from gdviz.data.reading.numbers import to_number
-from gdviz.data.table import ID_NAME, Kind, counts_rows, quoted, shown
 
 SAMPLE_ROWS = 200
 _ROWS_JUDGED = 50

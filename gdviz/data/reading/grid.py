@@ -1,6 +1,6 @@
 """Gathers rows of cells into columns of cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -36,19 +36,20 @@ class Grid:
     notes: tuple[Note, ...] = ()
 
     @staticmethod
-    def join(grids: Sequence["Grid"]) -> "Grid":
-        """One under another."""
-        joined = Grid(
-            np.concatenate([grid.lines for grid in grids]),
-            [_concatenate(parts) for parts in zip(*(grid.columns for grid in grids), strict=True)],
-        )
-        above = 0
+    def join(grids: Iterable["Grid"], expected_rows: int = 0) -> "Grid":
+        """One under another. Each is let go once copied, as fresh memory is slow to come by."""
+        stacks, faults, odd = list[_Stack](), dict[int, str](), dict[int, dict[int, str]]()
         for grid in grids:
-            joined.faults.update({above + row: fault for row, fault in grid.faults.items()})
+            arrays = [grid.lines, *grid.columns]
+            stacks = stacks or [_Stack(expected_rows) for _ in arrays]
+            above = stacks[0].count
+            faults.update({above + row: fault for row, fault in grid.faults.items()})
             for place, cells in grid.odd.items():
-                joined.odd.setdefault(place, {}).update({above + r: c for r, c in cells.items()})
-            above += len(grid.lines)
-        return joined
+                odd.setdefault(place, {}).update({above + r: c for r, c in cells.items()})
+            for stack, array in zip(stacks, arrays, strict=True):
+                stack.add(array)
+        lines, *columns = (stack.whole() for stack in stacks)
+        return Grid(lines, columns, faults, odd)
 
     def take(self, rows: Ints) -> "Grid":
         """These rows, in this order."""
@@ -95,13 +96,35 @@ def gather(rows: Iterable[Row], layout: Layout, aligned: bool, keep_empty: bool 
     return Part(Grid(np.array(lines, np.int64), list(columns), faults), wordy)
 
 
-def _concatenate(parts: Sequence[Any]) -> Any:
-    if isinstance(parts[0], np.ndarray):
-        return np.concatenate(parts)
-    import pandas as pd
+class _Stack:
+    def __init__(self, room: int) -> None:
+        self.count, self._room = 0, room
+        self._array: NDArray | None = None
+        self._labels: dict[Any, int] | None = None  # Of categories, whose codes are stacked.
 
-    alike = [pd.Categorical.from_codes(p.codes, p.categories.astype(object)) for p in parts]
-    return pd.api.types.union_categoricals(alike)
+    def add(self, part: Any) -> None:
+        if not isinstance(part, np.ndarray):
+            labels = self._labels = self._labels or {}
+            codes = [labels.setdefault(label, len(labels)) for label in part.categories]
+            part = np.array([*codes, -1], np.int32)[part.codes]
+        end = self.count + len(part)
+        if self._array is None or end > len(self._array):
+            old, self._array = (
+                self._array,
+                np.empty(max(self._room, end, 2 * self.count), part.dtype),
+            )
+            if old is not None:
+                self._array[: self.count] = old[: self.count]
+        self._array[self.count : end], self.count = part, end
+
+    def whole(self) -> Any:
+        assert self._array is not None
+        if self._labels is None:
+            return self._array[: self.count]
+        import pandas as pd
+
+        labels = pd.Index(list(self._labels), dtype=object)
+        return pd.Categorical.from_codes(self._array[: self.count], labels)
 
 
 def _may_be_shifted(cells: list[Cell], layout: Layout, aligned: bool) -> bool:

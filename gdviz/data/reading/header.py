@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile, zip_longest
 
+from gdviz.data.column import Kind, quoted, shown
 from gdviz.data.doubt import Doubt
 from gdviz.data.reading.cells import Row, cell_kind, cells_at, filled_width, is_empty, is_value
 from gdviz.data.reading.numbers import Cell, to_number
-from gdviz.data.table import Kind, quoted, shown
 
 YEARS = range(1800, 2101)
 _KEY = re.compile(r".*[:：]|(title|source|author|created|exported|notes?)\b.*", re.IGNORECASE)

@@ -1,7 +1,8 @@
 """Reads a Table from a file or from pasted cells."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -9,16 +10,16 @@ from pathlib import Path
 from gdviz.common.errors import InputError
 from gdviz.common.types import Progress, no_progress
 from gdviz.data.doubt import DoubtError
-from gdviz.data.notes import Note
+from gdviz.data.notes import Note, named_lines
 from gdviz.data.options import SPACES, ReadOptions, check_size, separator_name
 from gdviz.data.reading import archives, arff
 from gdviz.data.reading.assemble import assemble, part_of
+from gdviz.data.reading.cells import Row
 from gdviz.data.reading.dialect import SAMPLE_ROWS, Layout, find_layout, first_rows
 from gdviz.data.reading.grid import CELLS_PER_REPORT, Grid, Part, gather
 from gdviz.data.reading.lines import lines_of, with_newlines
 from gdviz.data.reading.splitting import Splitter, aligned_width, find_separator
 from gdviz.data.reading.stacked import first_table, one_table
-from gdviz.data.reading.stored import named_lines
 from gdviz.data.reading.text import AnyPath, read_bytes, to_utf8
 from gdviz.data.reading.workbook import SIGNATURES, Workbook
 from gdviz.data.table import Table
@@ -106,12 +107,13 @@ class _Reader:
         quoted_lines = frozenset(at for at, line in sample.items() if _ROW_NAME.match(line))
         layout = find_layout(self.name, first, options, quoted_lines)
         if len(raw) <= SMALL_BYTES or self.as_written:
-            parts = [gather(split(lines_of(raw)), layout, separator == SPACES, self.as_written)]
-        else:
-            from gdviz.data.reading.bulk import read_bulk
+            whole = gather(split(lines_of(raw)), layout, separator == SPACES, self.as_written)
+            return _joined([whole], layout, options, notes + above)
+        from gdviz.data.reading.bulk import read_bulk
 
-            parts = list(read_bulk(raw, split, layout, options, self.progress))
-        return _joined(parts, layout, options, notes + above)
+        expected_rows = int(1.1 * len(raw) * len(lines) / sum(map(len, lines)))
+        with closing(read_bulk(raw, split, layout, options, self.progress)) as parts:
+            return _joined(parts, layout, options, notes + above, expected_rows)
 
     def _unpacked(self, raw: bytes, options: ReadOptions) -> _Cells:
         if raw.startswith(SIGNATURES):
@@ -175,9 +177,18 @@ class _Reader:
         return found or readable[:1]
 
 
-def _joined(parts: list[Part], layout: Layout, options: ReadOptions, notes: list[Note]) -> _Cells:
-    grid = replace(Grid.join([part.grid for part in parts]), notes=tuple(notes))
-    grid = one_table(grid, [row for part in parts for row in part.wordy], layout, options)
+def _joined(
+    parts: Iterable[Part], layout: Layout, options: ReadOptions, notes: list[Note], rows: int = 0
+) -> _Cells:
+    wordy: list[Row] = []
+
+    def grids() -> Iterator[Grid]:
+        for part in parts:
+            wordy.extend(part.wordy)
+            yield part.grid
+
+    grid = replace(Grid.join(grids(), rows), notes=tuple(notes))
+    grid = one_table(grid, wordy, layout, options)
     if not layout.doubt:
         options = replace(options, header_row=layout.header_line)
     kept = set(grid.lines[: len(layout.sample)].tolist())

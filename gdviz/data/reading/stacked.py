@@ -1,5 +1,6 @@
 """Finds where one table ends and another starts under it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -8,7 +9,8 @@ from statistics import median
 import numpy as np
 
 from gdviz.common.errors import InputError
-from gdviz.data.notes import Note
+from gdviz.data.column import shown
+from gdviz.data.notes import Note, named_lines
 from gdviz.data.options import ReadOptions
 from gdviz.data.reading.cells import (
     Row,
@@ -24,11 +26,10 @@ from gdviz.data.reading.dialect import Layout, find_layout
 from gdviz.data.reading.grid import Grid
 from gdviz.data.reading.header import is_year, may_be_names
 from gdviz.data.reading.numbers import Cell, to_number
-from gdviz.data.reading.stored import named_lines
-from gdviz.data.table import shown
 
 _NEAR = 12  # How many rows on each side of a row say what it is.
 _FEW = 5
+_PAGE = re.compile(r"\f|\b(page|seite|p[aá]gina|cont(inued|'?d))\b|页|頁|ページ|страница", re.I)
 
 
 def first_table(rows: list[Row], options: ReadOptions) -> tuple[list[Row], list[Note]]:
@@ -99,7 +100,9 @@ def _starts(
         spellings = {_spelled(rows[at].cells) for at in names}
         if len(above) < 2:
             seen |= spellings
-        elif not seen & spellings and _apart(above, rows[names[0]], below):
+        elif (not seen & spellings or _is_titled(rows, names[0], above[-1])) and _apart(
+            above, rows[names[0]], below
+        ):
             seen = set()  # Under another table, even the first header starts a new one.
             titles = (
                 at
@@ -107,6 +110,13 @@ def _starts(
                 if rows[at].line > max(above[-1].line, row_at(at - 1).line + 1)
             )
             yield next(titles, names[0]), data
+
+
+def _is_titled(rows: dict[int, Row], names: int, last: Row) -> bool:
+    """Whether a gap and a title such as "Trial 2" come before the names, and no page's heading."""
+    titles = [row for at, row in rows.items() if at < names and filled_width(row.cells) == 1]
+    paged = any(_PAGE.search(shown(cell)) for row in rows.values() for cell in row.cells)
+    return bool(titles) and titles[0].line > last.line + 1 and not paged
 
 
 def _names(row: Row, below: list[Row]) -> bool:

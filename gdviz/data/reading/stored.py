@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gdviz.common.types import Floats, Ints, Progress
 from gdviz.data.column import quoted, shown
+from gdviz.data.notes import named_lines
 
 _CELLS_JUDGED = 100
 _BATCH = 50_000
@@ -106,15 +107,6 @@ def _all_text(cells: list[Any]) -> bool:
 
 def spread(items: Any) -> Any:
     return items[:: len(items) // _CELLS_JUDGED | 1]
-
-
-def named_lines(lines: Ints | Sequence[int]) -> str:
-    if len(lines) == 1:
-        return f"line {lines[0]}"
-    if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:
-        return f"lines {lines[0]} to {lines[-1]}"
-    *first, last = [*map(str, lines[:5]), *[f"{len(lines) - 5:,} more"] * (len(lines) > 5)]
-    return f"lines {', '.join(first)} and {last}"
 
 
 def numbered(items: Sequence[Any] | NDArray) -> tuple[list[Any], Ints]:

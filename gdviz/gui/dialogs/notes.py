@@ -25,7 +25,7 @@ def overruled_notes(request: Request) -> list[Note]:
 
 def notes_of(request: Request, table: Table, data: Dataset) -> list[Note]:
     """The reader's, and then why it is these columns."""
-    reason = table.choice_reason(request.x, request.y)
+    reason = table.choice_reason(request.x, request.y, of_x=not request.all_x)
     if request.all_x and not request.x:
         reason = table.all_x_reason(data.y_name)
     notes = [*table.notes_on(data.terms, data.y_name), *overruled_notes(request)]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 from gdviz.data.column import Column
 from gdviz.data.dataset import Dataset
 from gdviz.data.table import Table
-from gdviz.figures.fits.classes import shortened
+from gdviz.figures.fits.chart import shortened
 from gdviz.gui.widgets.controls import Choice, Entry, Form, label, row, tip
 
 _EPOCH = datetime(1970, 1, 1)

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
-from gdviz.figures.fits.classes import class_colours, shortened
+from gdviz.figures.fits.chart import shortened
+from gdviz.figures.fits.classes import class_colours
 from gdviz.figures.theme import Theme
 from gdviz.gui.widgets.controls import button, label
 
