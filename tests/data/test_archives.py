@@ -55,7 +55,7 @@ def test_the_limit_is_on_the_unpacked_size(read, monkeypatch, pack):
         read(pack(TABLE * 1000))
 
 
-@pytest.mark.parametrize("content", [PACKED["gzip"][:-9], PACKED["zip"][:-30]])
+@pytest.mark.parametrize("content", [PACKED["gzip"][:-9], PACKED["zip"][:-30]], ids=["gzip", "zip"])
 def test_a_damaged_archive(read, content):
     with pytest.raises(InputError, match="damaged"):
         read(content)
