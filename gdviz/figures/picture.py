@@ -109,6 +109,10 @@ class Picture:
         return MOVE if view.layout == "debug" and self.scene.cursor.step else None
 
     @property
+    def shows_answer(self) -> bool:
+        return self.scene.shows_answer
+
+    @property
     def next_theta(self) -> Floats:
         update = self.scene.coming
         return update.new_theta if _takes_passes(update.run) else update.after.theta

@@ -27,6 +27,7 @@ from gdviz.scenes.parts import EXTRAS, MAIN_PLOTS, PARTS
 from gdviz.scenes.scene import (
     COMPARED_KINDS,
     COST_AXES,
+    FIT_OVERLAYS,
     FLAT_OUT,
     LAYOUTS,
     OVERLAYS,
@@ -176,7 +177,7 @@ def _read_view(saved: Json, size: int) -> View:
     _require("layout", [view.layout], LAYOUTS)
     _require("plot", [view.extra], [None, *EXTRAS])
     _require("plot", view.focus, [*MAIN_PLOTS, *EXTRAS])
-    _require("overlay", view.overlays, OVERLAYS)
+    _require("overlay", view.overlays, OVERLAYS | FIT_OVERLAYS)
     _require("cost axis", [view.cost_axis], COST_AXES)
     _require("phase", [view.phase], [None, *range(MOVE)])
     _require("θ", [*view.pair, view.slope_of], range(size))

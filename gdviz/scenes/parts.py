@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gdviz.scenes.scene import Scene
+from gdviz.scenes.scene import OVERLAYS, Scene
 
 
 @dataclass(frozen=True)
@@ -68,4 +68,6 @@ def overlay_applies(scene: Scene, name: str) -> bool:
 
 
 def overlays_shown(scene: Scene) -> tuple[str, ...]:
-    return tuple(name for name in scene.view.overlays if overlay_applies(scene, name))
+    """On the contour."""
+    chosen = (name for name in OVERLAYS if name in scene.view.overlays)
+    return tuple(name for name in chosen if overlay_applies(scene, name))

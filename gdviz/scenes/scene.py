@@ -23,6 +23,7 @@ OVERLAYS = {
     "ridge": "Path as λ grows",
     "basins": "Basins",
 }
+FIT_OVERLAYS = {"lines": "Earlier lines", "squares": "Squared errors"}
 COMPARED_KINDS = ("pinned", "racing", "faded", "checked")
 
 
@@ -55,6 +56,9 @@ class View:
     cost_axis: str = "step"
     equal_axes: bool = False
     overlays: tuple[str, ...] = ()
+    by_hand: bool = False  # The line has handles.
+    hide_answer: bool = False  # In a lesson, until its answer is due.
+    keep_hidden: bool = False  # Even then.
     pair: tuple[int, ...] = ()  # Until one is picked, `Scene.pair` chooses.
     slope_of: int = 1
     sweep_steps: int = 100
@@ -127,6 +131,15 @@ class Scene:
     @property
     def ended(self) -> bool:
         return self.run.stop is not None and self.cursor.step == self.run.head.step
+
+    @property
+    def answer_is_due(self) -> bool:
+        return self.ended and bool(self.words.question or self.words.answer)
+
+    @property
+    def shows_answer(self) -> bool:
+        """Whether the minimum may be given away, by a mark or a number."""
+        return not self.view.hide_answer or (self.answer_is_due and not self.view.keep_hidden)
 
     @cached_property
     def fingerprint(self) -> str:
