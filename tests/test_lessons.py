@@ -175,3 +175,12 @@ def test_lasso():
     kept = [np.flatnonzero(six.objective.solved(lam).optimum[1:]) + 1 for lam in range(8, 100)]
     assert list(dict.fromkeys(map(len, kept))) == [4, 3, 2, 1, 0]
     assert all(1 in slopes for slopes in kept if len(slopes))
+
+
+def test_the_course_has_every_lesson_under_its_own_name():
+    lessons = shipped_lessons()
+    assert next(iter(lessons)) == "lesson-11"
+    assert sorted(each.path for each in lessons.values()) == sorted(
+        lessons["lesson-1"].path.parent.iterdir()
+    )
+    assert all(name == f"lesson-{int(each.path.name[:2])}" for name, each in lessons.items())

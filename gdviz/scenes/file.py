@@ -42,6 +42,7 @@ from gdviz.scenes.scene import (
 SUFFIX = ".gdviz"
 VERSION = 2
 MAX_BYTES = 10**9
+_COURSE = (11, 3, 2, 4, 5, 1, 7, 8, 10, 6, 9, 12, 13)
 _MOST_SWEEP_STEPS = 100_000
 _FURTHEST_DATE = 9e12  # Seconds from 1970 that NumPy can count in microseconds.
 Json = dict[str, Any]
@@ -54,10 +55,11 @@ class Shipped(NamedTuple):
 
 @cache
 def shipped_lessons() -> dict[str, Shipped]:
-    paths = sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))
+    """In the order of the course. A lesson's name is the number of its file, and never changes."""
+    paths = {int(path.name[:2]): path for path in (RESOURCES / "lessons").glob(f"*{SUFFIX}")}
     return {
-        f"lesson-{index}": Shipped(json.loads(path.read_bytes())["title"], path)
-        for index, path in enumerate(paths, 1)
+        f"lesson-{number}": Shipped(json.loads(paths[number].read_bytes())["title"], paths[number])
+        for number in _COURSE
     }
 
 
