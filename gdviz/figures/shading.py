@@ -19,7 +19,7 @@ _SIDE = np.r_[np.ones(72), -np.ones(72), 1]
 
 
 def shade(theme: Theme, height: float) -> str:
-    return mix(theme.valley, theme.ridge, round(float(height), 2))
+    return theme.height(height)
 
 
 def _line_colour(theme: Theme, height: float) -> str:

@@ -14,7 +14,7 @@ from gdviz.figures.canvas import Canvas
 from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.marks import Tiles
 from gdviz.figures.shading import heights
-from gdviz.figures.theme import mix, rgb
+from gdviz.figures.theme import rgb
 from gdviz.figures.theta import ThetaFigure
 from gdviz.scenes.scene import View
 
@@ -148,12 +148,7 @@ class SurfaceFigure(ThetaFigure):
 
         normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
         lit = np.abs(normals @ _LIGHT / np.linalg.norm(normals, axis=1))[:, None]
-        dark = max(rgb(self.theme.paper)) < 128
-        ends = (
-            ("#33415a", "#a9bdd1")
-            if dark
-            else (self.theme.valley, mix(self.theme.ridge, self.theme.quiet, 0.3))
-        )
+        ends = self.theme.ramp[0], self.theme.ramp[-1]
         low, high = (np.array(rgb(colour)) for colour in ends)
         seen = cube.project(corners)
         order = np.argsort(-seen[..., 2].mean(axis=1))
