@@ -18,6 +18,7 @@ _NOTE_PITCH = 18
 _INK_LIMIT = 12_000  # Pixels of line. A longer one is a scribble, and is drawn thin.
 _TURNS = np.arange(10) * np.pi / 5
 _STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
+_POINTER = np.array([(7, 0), (-8, 9), (-8, 3), (-21, 3), (-21, -3), (-8, -3), (-8, -9)])
 _CORNERS = {"↖": (0, 0), "↗": (1, 0), "↘": (1, 1), "↙": (0, 1), "←": (0, 0.24), "→": (1, 0.24)}
 Key = tuple[str, str, str]  # A legend's entry: its mark, colour and text.
 
@@ -153,6 +154,24 @@ class Canvas:
             np.tile(tips, (3, 1)),
         )
         self._stroke(self._clipped(froms[shown], tos[shown]), colour, width)
+
+    @np.errstate(all="ignore")
+    def pointer(self, points: Any, colour: str, label: str = "") -> None:
+        """An arrow at the edge towards a point, or a line of them, that is wholly out of view."""
+        pixels, size = self.pixels(points).reshape(-1, 2), np.array([self.width, self.height])
+        pixels = pixels[~np.isnan(pixels).any(axis=1)].clip(-1e150, 1e150)
+        gaps = np.hypot(*(pixels - pixels.clip(0, size)).T)
+        if not len(gaps) or gaps.min() < 1 or len(clipped(pixels[:-1], pixels[1:], 0 * size, size)):
+            return
+        target, unit = pixels[gaps.argmin()], self.scale
+        tip = target.clip(9 * unit, size - 9 * unit)
+        way = (target - tip) / np.hypot(*target - tip)
+        shape = tip + unit * _POINTER @ [way, (-way[1], way[0])]
+        self.out.add(Polygon(shape, colour, outline=self.theme.paper, width=unit))
+        if label:
+            middle = tip - 8 * unit * way
+            side = 1 if middle[0] < self.width / 2 else -1
+            self.text(self.points(middle + (12 * unit * side, 0)), label, colour, (side, 0))
 
     def image(self, argb: np.ndarray, box: Box, smooth: bool = False) -> None:
         """`argb` is a grid of 0xAARRGGBB whose first row is the bottom of the box."""
