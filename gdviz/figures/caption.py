@@ -57,7 +57,7 @@ def draw_caption(
     """`verdict` stands in for an answer that no longer applies, where nothing else shows it."""
     words, top, pitch = scene.words, 7 * scale, out.measure("0", _SIZE * scale, False)[1]
     second = words.question, False, theme.accent
-    if scene.ended and words.answer:
+    if scene.ended and words.answer and scene.shows_answer:
         second = _ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
     for text, bold, colour in ((words.caption, True, theme.ink), second):
         for line in _wrapped(out.measure, text, bold, width, scale):

@@ -14,6 +14,7 @@ class Action(Enum):
     SEEK = auto()  # A step.
     SET_START = auto()  # The pair of θs on show.
     SET_THETA = auto()  # All of θ.
+    PLACE_LINE = auto()  # All of θ, to start again from.
     SELECT_ROW = auto()  # A row of the dataset, or None.
     ADD_POINT = auto()  # x, and y or None for the class that is chosen.
     MOVE_POINT = auto()  # A row, x, and y or None to keep its class.

@@ -130,7 +130,7 @@ class Picture:
 
     def _shows_future(self, run: Run) -> bool:
         """A check opens on an early step, which the rest of an exploding path would bury."""
-        return self.report is None or not flies_off(run)
+        return self.shows_answer and (self.report is None or not flies_off(run))
 
     @cached_property
     def trails(self) -> list[Trail]:
@@ -148,7 +148,7 @@ class Picture:
             trails.append(
                 Trail(other.run, other.run.start, tip, other.kind, other.colour, label, other)
             )
-        if self.ghost:
+        if self.ghost and self.shows_answer:
             root = self.ghost.history.state(
                 self.ghost.history.index_at(self.ghost.segments[-1].step)
             )

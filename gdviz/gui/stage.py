@@ -87,6 +87,7 @@ class Stage(QWidget):
             Action.SEEK: controller.playback.seek,
             Action.SET_START: controller.set_start,
             Action.SET_THETA: controller.set_theta,
+            Action.PLACE_LINE: controller.place_line,
             Action.SELECT_ROW: controller.select,
             Action.ADD_POINT: edits.add,
             Action.MOVE_POINT: edits.move,

@@ -32,7 +32,7 @@ from gdviz.gui.commands.files import edit_commands, export_commands, file_comman
 from gdviz.gui.commands.menus import Menus
 from gdviz.gui.commands.running import run_commands
 from gdviz.gui.commands.toolbar import Toolbar
-from gdviz.gui.commands.viewing import lesson_commands, view_commands
+from gdviz.gui.commands.viewing import lesson_commands, teaching_commands, view_commands
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.documents.gestures import Gestures
 from gdviz.gui.documents.recovery import Recovery, user_folder
@@ -40,7 +40,7 @@ from gdviz.gui.export.exporter import Exporter
 from gdviz.gui.panels.breakpoints import BreakpointPanel
 from gdviz.gui.panels.data import DataPanel
 from gdviz.gui.panels.settings import SettingsPanel
-from gdviz.gui.panels.status import StatusLine
+from gdviz.gui.panels.status import StatusLine, teaching_hint
 from gdviz.gui.panels.timeline import Timeline
 from gdviz.gui.presenting.presenter import Presenter
 from gdviz.gui.presenting.strip import Caption, Strip
@@ -106,6 +106,7 @@ class Window(QMainWindow):
             run_commands(controller, self.timeline, self.status)
             | lesson_commands(controller, self.presenter, self.prompts)
             | view_commands(controller, self.appearance)
+            | teaching_commands(controller, self.gestures)
             | edit_commands(controller, documents, self.edits)
             | file_commands(controller, documents, self.prompts, self.close)
             | export_commands(controller, lambda: self.exporter, self.copy_picture)
@@ -222,7 +223,11 @@ class Window(QMainWindow):
         if readable:
             self._verdict = self.adviser.verdict(scene, picture.ready)
         if self.presenter.active:
-            ending = self._verdict.text if scene.ended and not scene.answer else ""
+            ending = (
+                self._verdict.text
+                if scene.ended and scene.shows_answer and not scene.answer
+                else ""
+            )
             self.strip.present(picture, notice.text if notice else ending, theme, scale)
         else:
             self.timeline.present(scene, check is not None)
@@ -241,7 +246,7 @@ class Window(QMainWindow):
                 notice,
                 controller.tasks.labelled,
                 ground if not scene.run.head.step and "contour" in self.stage.shown else "",
-                hint(check) if check else None,
+                hint(check) if check else teaching_hint(scene),
                 not controller.check and invites_logistic(scene.run.objective, controller.given),
             )
             name = check.path.name if check else scene.run.objective.name

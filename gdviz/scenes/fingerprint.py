@@ -31,17 +31,17 @@ def _in_effect(settings: Settings, rows: int) -> dict[str, Any]:
     return {name: value for name, value in unusual.items() if matters.get(name, True)}
 
 
-def _course(run: Run) -> str:
+def _course(run: Run, any_start: bool = False) -> str:
     turns: list[tuple] = []
     for segment in run.segments:
         settings = _in_effect(segment.settings, run.objective.rows)
         if not turns or segment.theta or settings != turns[-1][0]:
             turns.append((settings, segment.step, segment.theta))
     # A start that has been to other units and back differs in its last bits.
-    start = [f"{value + 0.0:.10g}" for value in run.start.theta]
+    start = [f"{value + 0.0:.10g}" for value in run.start.theta if not any_start]
     return repr((_source(run), start, turns, run.settings.steps))
 
 
-def fingerprint(run: Run, beside: Iterable[Run]) -> str:
-    courses = [_course(run), *sorted(map(_course, beside))]
+def fingerprint(run: Run, beside: Iterable[Run], any_start: bool = False) -> str:
+    courses = [_course(run, any_start), *sorted(map(_course, beside))]
     return hashlib.sha256(repr(courses).encode()).hexdigest()[:16]

@@ -19,7 +19,7 @@ class Part:
 _PAIR = ("across", "up")
 # In the order of the menus, and so of their number keys.
 PARTS = {
-    "fit": Part("Fit", "main", needs_data=True, switches={"edit_points": "Edit"}),
+    "fit": Part("Fit", "main", needs_data=True, switches={"on_fit": "Show"}),
     "cost": Part("Cost", "main", switches={"log_cost": "log"}),
     "contour": Part(
         "Contour", "main", pickers=_PAIR,
@@ -56,8 +56,19 @@ MAIN_PLOTS = {key: part.title for key, part in PARTS.items() if part.place == "m
 EXTRAS = {key: part.title for key, part in PARTS.items() if part.place == "extra"}
 
 
+def is_straight(scene: Scene) -> bool:
+    """Whether the fit is a straight line, which can be moved by hand."""
+    return bool(scene.regression and scene.regression.size == 2 and not scene.regression.classes)
+
+
 def overlay_applies(scene: Scene, name: str) -> bool:
     model, bowl = scene.regression, scene.coming.cost_function.bowl
+    if name == "lines":
+        return bool(model and len(model.dataset.x_names) <= 1 + bool(model.classes))
+    if name == "squares":
+        return bool(model and not model.loss.curvature)
+    if name in ("hessian", "ridge") and not scene.shows_answer:  # Both point at the minimum.
+        return False
     if scene.has_one_theta:
         return False
     if name == "hessian":
@@ -67,7 +78,6 @@ def overlay_applies(scene: Scene, name: str) -> bool:
     return name == "field" or bool(model)
 
 
-def overlays_shown(scene: Scene) -> tuple[str, ...]:
-    """On the contour."""
-    chosen = (name for name in OVERLAYS if name in scene.view.overlays)
+def overlays_shown(scene: Scene, among: dict[str, str] = OVERLAYS) -> tuple[str, ...]:
+    chosen = (name for name in among if name in scene.view.overlays)
     return tuple(name for name in chosen if overlay_applies(scene, name))

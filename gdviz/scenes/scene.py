@@ -99,7 +99,8 @@ class Scene:
 
     def __post_init__(self) -> None:
         if self.words.answer and not self.words.answer_for:
-            object.__setattr__(self, "words", replace(self.words, answer_for=self.fingerprint))
+            runs = self._fingerprint(any_start=self.view.by_hand)
+            object.__setattr__(self, "words", replace(self.words, answer_for=runs))
 
     @classmethod
     def of(cls, run: Run, view: View | None = None) -> "Scene":
@@ -141,16 +142,20 @@ class Scene:
         """Whether the minimum may be given away, by a mark or a number."""
         return not self.view.hide_answer or (self.answer_is_due and not self.view.keep_hidden)
 
+    def _fingerprint(self, any_start: bool) -> str:
+        beside = (other.run for other in self.compared if other.kind != "faded")
+        return fingerprint(self.run, beside, any_start)
+
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(
-            self.run, (other.run for other in self.compared if other.kind != "faded")
-        )
+        return self._fingerprint(any_start=False)
 
-    @property
+    @cached_property
     def off_script(self) -> bool:
         """Whether it has an answer that was written for other runs than these."""
-        return bool(self.words.answer) and self.words.answer_for != self.fingerprint
+        return bool(self.words.answer) and self.words.answer_for not in map(
+            self._fingerprint, (False, True)
+        )
 
     @property
     def answer(self) -> str:

@@ -14,6 +14,7 @@ from gdviz.figures.fits.chart import Chart, opacities
 from gdviz.figures.theme import packed
 
 _FLYING_OFF = 100  # Times the J that a run might start from.
+_FURTHEST_START = 12  # Heights of the data.
 _WIDEST_SCORES = "    R² −0.000, RMSE 0.000"
 
 
@@ -59,16 +60,35 @@ class Line(_Amounts):
         up = padded(*self.y_span, 0.1)
         if across[0] < 0 < across[1]:
             up = self.span(*self.y_span, 0.1)
-        # Where the start's line is near the data, keep it in sight too.
-        start = self.model.predict(self.figure.picture.scene.run.start.theta, np.array([across]).T)
         reach = up[1] - up[0]
-        near = [at for at in (*start, start.mean()) if up[0] - reach < at < up[1] + reach]
-        levels = [at + side * 0.05 * reach for at in near for side in (-1, 1)]
-        return across, (min([up[0], *levels]), max([up[1], *levels]))
+        levels = [at + side * 0.06 * reach for _, at in self._start() for side in (-1, 1)]
+        room = reach * self.swing() / 2
+        return across, (min([up[0] - room, *levels]), max([up[1] + room, *levels]))
+
+    def _heights(self, theta: Floats) -> Floats:
+        """At the two ends of the data, and at the middle."""
+        return self.model.predict(theta, np.linspace(*self.model.x_spans[0], 3)[:, None])
+
+    def _start(self) -> list[Floats]:
+        """Enough of the starting line to see it, unless that would squash the data flat."""
+        (low, high), heights = self.y_span, self._heights(self.figure.picture.scene.run.start.theta)
+        away = np.maximum(low - heights, heights - high) / (high - low or abs(high) or 1)
+        wanted = (away < 1.2) | (away <= min(np.median(away), _FURTHEST_START))
+        return list(np.column_stack([np.linspace(*self.model.x_spans[0], 3), heights])[wanted])
+
+    def swing(self) -> int:
+        scene = self.figure.picture.scene
+        run, last = scene.run, scene.run.head if scene.shows_answer else scene.cursor
+        rise = _FLYING_OFF if run.settings.is_stochastic(self.model.rows) else 1.5  # Past noise.
+        if not last.cost > rise * max(run.start.cost, self.model.squares.y_spread**2):
+            return 0
+        low, high = self.y_span
+        away = np.abs(self._heights(last.theta) - (low + high) / 2).max() / (high - low or 1)
+        return 2 if away < 1.5 else 4
 
     def strays(self) -> list[Floats]:
-        """A checked program's line over the data, now and at its end, unless it is flying off."""
-        points: list[Floats] = []
+        """And a checked program's line over the data, now and at its end, unless it flies off."""
+        points = self._start()
         for trail in self.figure.picture.trails:
             model = trail.run.objective.regression
             if trail.role == "checked" and model and model.dataset.x_names == self.data.x_names:

@@ -48,6 +48,10 @@ class Chart:
         """Points that the frame widens to take in."""
         return []
 
+    def swing(self) -> int:
+        """How much wider the frame is, to follow a line that is moving away from the data."""
+        return 0
+
     def summary(self) -> str:
         raise NotImplementedError
 

@@ -12,9 +12,13 @@ from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.figure import Figure
 from gdviz.figures.fits.amounts import Agreement, Line
 from gdviz.figures.fits.boundary import Boundary
+from gdviz.figures.fits.by_hand import draw_handles, grab_line
 from gdviz.figures.fits.chart import MOST_STICKS, Chart
 from gdviz.figures.fits.classes import Chances, SCurve
+from gdviz.figures.fits.teaching import draw_earlier_lines, draw_squares, draw_swing
 from gdviz.figures.intentions import Action, Drag, Intention
+from gdviz.scenes.parts import is_straight, overlays_shown
+from gdviz.scenes.scene import FIT_OVERLAYS
 
 
 class FitFigure(Figure):
@@ -33,6 +37,10 @@ class FitFigure(Figure):
         return self.editable and self.picture.editing
 
     @property
+    def _by_hand(self) -> bool:
+        return self.editable and self.picture.scene.view.by_hand and is_straight(self.picture.scene)
+
+    @property
     def model(self) -> Regression:
         assert self.picture.scene.regression
         return self.picture.scene.regression
@@ -45,7 +53,7 @@ class FitFigure(Figure):
 
     def frame(self) -> Box:
         chart, data = self.chart, self.model.dataset
-        key = data.x_names, data.y_name, self.model.loss, self.model.intercept
+        key = data.x_names, data.y_name, self.model.loss, self.model.intercept, chart.swing()
         return self.held(key, chart.whole, chart.strays())
 
     def describe(self) -> tuple[str, str]:
@@ -71,11 +79,17 @@ class FitFigure(Figure):
     def draw(self, canvas: Canvas) -> None:
         chart, model, theme = self.chart, self.model, self.theme
         keys = chart.draw_ground(canvas)
-        keys += self._draw_curves(canvas) if chart.x_axes else []
+        shown = overlays_shown(self.picture.scene, FIT_OVERLAYS) if self.editable else ()
+        added = draw_squares(canvas, chart) if "squares" in shown else []
+        if "lines" in shown or chart.swing():
+            added += draw_earlier_lines(canvas, chart)
+        keys += (self._draw_curves(canvas) if chart.x_axes else []) + added
         keys += self._draw_batch(canvas) if self.picture.ready else []
         keys += [("hollow", theme.data, "held out")] if model.held_out_loss else []
         if chart.pivot and not model.intercept:
             canvas.mark(chart.pivot, "hollow", theme.ink, 3)
+        if self._by_hand:
+            draw_handles(canvas, chart)
         selected = self.picture.selected
         if selected is not None and selected < model.dataset.rows:
             canvas.mark(chart.places(np.array([selected]))[0], "ring", theme.ink, 8)
@@ -91,25 +105,33 @@ class FitFigure(Figure):
 
         def draw(
             of: Regression, theta: Floats, colour: str, width: float, dashed: bool = False
-        ) -> bool:
+        ) -> list[Floats]:
             curves = self.chart.curves(of, theta)
             for curve in curves:
                 canvas.line(curve, colour, width, dashed)
-            return bool(curves)
+            return curves
 
         keys = self.run_keys() if len(scene.compared) <= 3 else []  # The cost plot names more.
-        if self.picture.phase == MOVE:
+        swinging = self.chart.swing() and scene.cursor.step and scene.view.phase is None
+        if self.picture.phase == MOVE or swinging:
             pale = theme.faded(theme.accent, 0.4)
             draw(model, scene.update.before.theta, pale, 1.6)
-            keys.append(("line", pale, "a step ago"))
+            keys.append(
+                ("arrow", theme.spark, "last step") if swinging else ("line", pale, "a step ago")
+            )
+        if swinging:
+            draw_swing(canvas, self.chart, scene.update.before.theta)
         lam = scene.coming.settings.lam
-        for best in model.cost_function(lam).minima:
+        for best in model.cost_function(lam).minima if scene.shows_answer else ():
             if draw(model, best, theme.ink, 1.3, dashed=True):
                 keys.append(("dashes", theme.ink, self.chart.best + " at this λ" * bool(lam)))
         for trail in self.picture.trails:
             other = trail.run.objective.regression
             if other and other.dataset.x_names == model.dataset.x_names and trail.role != "future":
-                draw(other, trail.tip.theta, *self.stroke(trail))
+                curves = draw(other, trail.tip.theta, *self.stroke(trail))
+                if curves and self.chart.x_axes == 1 and trail.role != "ghost":
+                    name = "the line" if trail.role == "main" else ""
+                    canvas.pointer(curves[0], self.stroke(trail)[0], name)
         return keys
 
     def _draw_batch(self, canvas: Canvas) -> list[Key]:
@@ -139,5 +161,7 @@ class FitFigure(Figure):
         return Action.SELECT_ROW(row)
 
     def grab_at(self, point: Floats) -> Drag | None:
+        if self._by_hand and (drag := grab_line(self.chart, point)):
+            return drag
         row = self._row_at(point) if self._editing else None
         return None if row is None else lambda to: Action.MOVE_POINT(row, *self.chart.point(to))

@@ -45,7 +45,7 @@ def answer_commands(controller: Controller, documents: Documents, stage: Stage) 
             "Ctrl+Shift+A",
             "Copy the coefficients and scores, for a spreadsheet",
             copy,
-            lambda: "answer" in stage.shown,
+            lambda: "answer" in stage.shown and controller.scene.shows_answer,
             borrows="copy_text",
         ),
         "predict": Command(

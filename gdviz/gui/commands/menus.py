@@ -39,7 +39,7 @@ MENUS = {
     ),
     "view": (
         "&View",
-        "layout_* - extras overlays axis focus - "
+        "layout_* - hide_answer - extras on_fit overlays axis focus - "
         "log_cost equal_axes surface_3d log_height reset_zoom - themes",
     ),
     "lesson": (
@@ -56,6 +56,8 @@ SUBMENUS = {
     "programs": ("&Programs to debug", ""),
     "displays": ("Present on", ""),
     "extras": ("Extra &plot", "extra_*"),
+    "on_fit": ("On the &fit", "fit_* - by_hand nudges edit_points"),
+    "nudges": ("Move the line", "nudge_*"),
     "overlays": ("On the &contour", "overlay_*"),
     "axis": ("Plot J against", "axis_*"),
     "focus": ("One plot at full size", "focus_*"),

@@ -3,13 +3,71 @@
 from functools import partial
 from typing import Any
 
+from gdviz.figures.fits.by_hand import nudged
 from gdviz.gui.appearance import Appearance
 from gdviz.gui.commands.command import Command, Commands
+from gdviz.gui.documents.gestures import Gestures
 from gdviz.gui.presenting.presenter import Presenter
 from gdviz.gui.prompts import Prompts
 from gdviz.gui.state.controller import Controller
-from gdviz.scenes.parts import EXTRAS, MAIN_PLOTS, NEEDS_DATA, overlay_applies
-from gdviz.scenes.scene import COST_AXES, OVERLAYS
+from gdviz.scenes.parts import EXTRAS, MAIN_PLOTS, NEEDS_DATA, is_straight, overlay_applies
+from gdviz.scenes.scene import COST_AXES, FIT_OVERLAYS, OVERLAYS
+
+
+def _overlay(controller: Controller, name: str, keys: str, about: str) -> Command:
+    return Command(
+        (OVERLAYS | FIT_OVERLAYS)[name],
+        keys,
+        about,
+        lambda: controller.set_view(
+            overlays=tuple(sorted({*controller.scene.view.overlays} ^ {name}))
+        ),
+        lambda: overlay_applies(controller.scene, name),
+        lambda: name in controller.scene.view.overlays,
+    )
+
+
+def teaching_commands(controller: Controller, gestures: Gestures) -> Commands:
+    def can_move() -> bool:
+        return is_straight(controller.scene) and not controller.debugged
+
+    def by_hand() -> None:
+        view = controller.scene.view
+        overlays = {*view.overlays, "squares"} - ({"squares"} if view.by_hand else set())
+        controller.set_view(by_hand=not view.by_hand, overlays=tuple(sorted(overlays)))
+        controller.dismiss()
+
+    def hide() -> None:
+        hiding, due = controller.scene.shows_answer, controller.scene.answer_is_due
+        controller.set_view(hide_answer=hiding, keep_hidden=hiding and due)
+
+    def nudge(text: str, keys: str, up: int, turn: int) -> Command:
+        def act() -> None:
+            gestures.nudge()
+            if model := controller.scene.regression:
+                controller.place_line(nudged(model, controller.scene.cursor.theta, up, turn))
+
+        about = "Move the line a little, while fitting by hand"
+        return Command(text, keys, about, act, lambda: controller.scene.view.by_hand and can_move())
+
+    return {
+        "fit_lines": _overlay(controller, "lines", "Shift+F", "Show a fan of the earlier fits"),
+        "fit_squares": _overlay(
+            controller, "squares", "Shift+S", "Draw each error as a square: its share of J"
+        ),
+        "by_hand": Command(
+            "Fit it by &hand", "F", "Drag the line, then let descent take over",
+            by_hand, can_move, lambda: controller.scene.view.by_hand,
+        ),
+        "hide_answer": Command(
+            "&Hide the answer", "H", "Hide the best fit, the minimum, the α limit and the verdict",
+            hide, checked=lambda: not controller.scene.shows_answer,
+        ),
+        "nudge_up": nudge("Raise the line", "Up", 1, 0),
+        "nudge_down": nudge("Lower the line", "Down", -1, 0),
+        "nudge_left": nudge("Turn it anticlockwise", "Shift+Up", 0, 1),
+        "nudge_right": nudge("Turn it clockwise", "Shift+Down", 0, -1),
+    }  # fmt: skip
 
 
 def view_commands(controller: Controller, appearance: Appearance) -> Commands:
@@ -38,18 +96,6 @@ def view_commands(controller: Controller, appearance: Appearance) -> Commands:
             act,
             lambda: option == "log_cost" or not controller.scene.has_one_theta,
             lambda: getattr(controller.scene.view, option),
-        )
-
-    def overlay(name: str, index: int) -> Command:
-        return Command(
-            OVERLAYS[name],
-            f"Alt+{index}",
-            "Draw it on the contour",
-            lambda: controller.set_view(
-                overlays=tuple(sorted({*controller.scene.view.overlays} ^ {name}))
-            ),
-            lambda: overlay_applies(controller.scene, name),
-            lambda: name in controller.scene.view.overlays,
         )
 
     def theme(name: str, text: str, index: int) -> Command:
@@ -99,7 +145,10 @@ def view_commands(controller: Controller, appearance: Appearance) -> Commands:
             f"axis_{n}": choice("cost_axis", n, t.capitalize(), f"Alt+{i}", "The cost plot's axis")
             for i, (n, t) in enumerate(COST_AXES.items(), 7)
         },
-        **{f"overlay_{name}": overlay(name, index) for index, name in enumerate(OVERLAYS, 1)},
+        **{
+            f"overlay_{name}": _overlay(controller, name, f"Alt+{index}", "Draw it on the contour")
+            for index, name in enumerate(OVERLAYS, 1)
+        },
         **{f"theme_{n}": theme(n, t, i) for i, (n, t) in enumerate(themes.items(), 5)},
     }
 

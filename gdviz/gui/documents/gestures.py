@@ -18,6 +18,11 @@ class Gestures(QObject):
     def watch(self, widget: QWidget) -> None:
         widget.installEventFilter(self)
 
+    def nudge(self) -> None:
+        """Small moves in quick succession make one gesture."""
+        self.current = self.current or object()
+        self._over.start(_NUDGE_GAP)
+
     def _end(self) -> None:
         self.current = None
 
@@ -29,6 +34,5 @@ class Gestures(QObject):
         elif kind == QEvent.Type.MouseButtonRelease:
             self._over.start(0)  # The release itself makes a drag's last move.
         elif kind in _NUDGES and isinstance(watched, QSlider) and not watched.isSliderDown():
-            self.current = self.current or object()
-            self._over.start(_NUDGE_GAP)
+            self.nudge()
         return False

@@ -39,6 +39,7 @@ _Worked = tuple[Coefficients, str, str]  # With the prediction, and what to know
 def predicting_theta(scene: Scene, at_optimum: bool) -> tuple[Floats, str]:
     """And which it is, in words."""
     minima = scene.run.cost_function_at(scene.cursor.step).minima
+    at_optimum = at_optimum and scene.shows_answer
     if at_optimum and len(minima):
         return minima[0], "the optimum"
     return (
@@ -106,13 +107,15 @@ class AnswerPanel(Card):
             self.units.setToolTip(tip(units))
             self.units.setVisible(bool(units))
         self._scene = picture.scene
+        self.table.setColumnHidden(2, not picture.shows_answer)
+        self.predictor.basis.setVisible(picture.shows_answer)
         self._refresh()
 
     def _refresh(self) -> None:
         """On a thread, as a score may take a pass over the rows."""
         if not (scene := self._scene):
             return
-        asked = self.predictor.typed, self.predictor.basis.value
+        asked = self.predictor.typed, self.predictor.basis.value and scene.shows_answer
         lam = scene.run.settings_at(scene.cursor.step).lam
         shown = scene.regression, lam, scene.cursor.step, scene.cursor.theta.tobytes(), asked
         if shown != self._shown:

@@ -74,6 +74,8 @@ class RunsPanel(Card):
         self.table.setColumnHidden(3, not picture.scene.regression)
         for column, width in {0: 20, 2: 62, 3: 72, 4: 70, 5: 112, 6: 22}.items():
             self.table.setColumnWidth(column, round(width * scale))
+        for column in (4, 5):
+            self.table.setColumnHidden(column, not picture.shows_answer)
         # Judging a run may take a pass over the rows, so one that stands still is judged once.
         known, self._cells = self._cells, {}
         for row, trail in enumerate((main, *others)):

@@ -24,7 +24,7 @@ _SLIDERS = {"alpha": ". Past the red mark, descent is not safe", "lam": "", "bat
 def display_alpha(slider: LogSlider, scene: Scene, theme: Theme) -> float | None:
     """Returns the limit that it marked."""
     settings, bowl = scene.coming.settings, scene.coming.cost_function.bowl
-    limit = alpha_limit(bowl, settings)
+    limit = alpha_limit(bowl, settings) if scene.shows_answer else None
     slider.display(settings.alpha, alpha_span(scene.run.objective, settings))
     slider.mark(limit, theme.bad)
     return limit

@@ -8,6 +8,17 @@ from gdviz.explaining.verdicts.verdict import Verdict
 from gdviz.gui.state.store import Notice
 from gdviz.gui.state.tasks import Task
 from gdviz.gui.widgets.controls import label, mannerly, tip
+from gdviz.scenes.parts import is_straight
+from gdviz.scenes.scene import Scene
+
+
+def teaching_hint(scene: Scene) -> str | None:
+    """What to say in place of the verdict."""
+    hidden = None if scene.shows_answer else "The answer is hidden: H shows it."
+    if scene.view.by_hand and is_straight(scene) and not scene.cursor.step:
+        drag = "Drag the line, or use ↑ ↓ and Shift, to make J small. Then press Play."
+        return f"{drag} {hidden or ''}".strip()
+    return hidden
 
 
 class StatusLine(QFrame):

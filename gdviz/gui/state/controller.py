@@ -178,6 +178,20 @@ class Controller(Store):
 
         self.preparing.after(partial(self.attempt, move), "theta")
 
+    def place_line(self, theta: Floats) -> None:
+        """Start again from a line that was fitted by hand, with no ghost to give the game away."""
+        self.preparing.abandon()
+        self.playback.pause()
+        run, start = self.scene.run, {"start": theta}
+
+        def move() -> None:
+            moved = Run.begin(run.objective, replace(self.scene.coming.settings, **checked(start)))
+            self.replacing.emit("moving the line")
+            self.adopt(moved, preview=False)
+
+        if len(theta) == run.objective.size:  # The model may have changed during a drag.
+            self.attempt(move)
+
     def pin(self) -> None:
         """Keep the whole of this run on show, so that the next can be compared with it."""
 
