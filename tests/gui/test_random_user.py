@@ -18,6 +18,7 @@ from gdviz.data.table import Table
 from gdviz.descent.objectives.landscape import LANDSCAPES
 from gdviz.descent.running.run import Run
 from gdviz.export.options import ExportOptions
+from gdviz.figures.fits.by_hand import handles_of
 from gdviz.gui.code.examples import PROGRAMS
 from gdviz.gui.plots.plot import Plot
 from gdviz.gui.widgets.controls import Choice, Entry, Switch
@@ -67,7 +68,7 @@ class RandomUser:
         weights = {
             self.command: 40, self.transport: 16, self.mouse: 14, self.control: 16,
             self.load: 3, self.wait: 6, self.resize: 1, self.export: 0.3, self.save: 0.5,
-            self.debug: 2, self.rename: 1, self.predict: 0.5, self.overrule: 1,
+            self.debug: 2, self.rename: 1, self.predict: 0.5, self.overrule: 1, self.by_hand: 2,
         }  # fmt: skip
         self.chance.choices(list(weights), list(weights.values()))[0]()
         self.app.paint()
@@ -103,6 +104,15 @@ class RandomUser:
             )
         else:
             turn_wheel(surface, self.somewhere(surface), self.chance.randint(-40, 60))
+
+    def by_hand(self):
+        if not self.app.scene.view.by_hand:
+            self.window.menus.actions["by_hand"].trigger()
+        self.app.press(self.chance.choice(["Up", "Down", "Shift+Up", "H", "Shift+F"]), wait=False)
+        if "fit" in self.window.stage.shown and self.window.menus.actions["by_hand"].isEnabled():
+            plot = self.app.part("fit")
+            handle = self.app.pixel("fit", self.chance.choice(handles_of(plot.figure.chart)))
+            self.app.drag(plot.viewport(), handle, self.somewhere(plot.viewport()), 2)
 
     def control(self):
         for fold in self.window.settings_panel.folds.values():

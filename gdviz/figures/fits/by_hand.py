@@ -34,7 +34,7 @@ def nudged(model: Regression, theta: Floats, up: int, turn: int) -> Floats:
     return _through(model, x, _heights(model, theta, x) + step * (up + turn * sides))
 
 
-def _handles(chart: Chart) -> Floats:
+def handles_of(chart: Chart) -> Floats:
     """One whose part of the line is out of view waits at the edge."""
     (left, right), (low, high) = chart.figure.box
     x, margin = left + (right - left) * _PLACES, 0.025 * (high - low)
@@ -43,7 +43,7 @@ def _handles(chart: Chart) -> Floats:
 
 
 def draw_handles(canvas: Canvas, chart: Chart) -> None:
-    theme, handles = canvas.theme, _handles(chart)
+    theme, handles = canvas.theme, handles_of(chart)
     for handle in handles:
         canvas.mark(handle, "hollow", theme.accent, 8)
     canvas.dots(handles, theme.accent, 3.5)
@@ -57,7 +57,7 @@ def draw_handles(canvas: Canvas, chart: Chart) -> None:
 
 def grab_line(chart: Chart, point: Floats) -> Drag | None:
     """An end turns the line about the other end. The rest of it shifts the line."""
-    model, theta, handles = chart.model, chart.theta, _handles(chart)
+    model, theta, handles = chart.model, chart.theta, handles_of(chart)
     under = np.array([point[0], *_heights(model, theta, point[:1])])
     held = chart.figure.nearest(point, *handles.T)
     if held is None and chart.figure.nearest(point, *under[:, None]) is None:
