@@ -41,7 +41,11 @@ class ThetaFigure(Figure):
     def doubts(self) -> list[str]:
         bowl = self.picture.scene.coming.cost_function.bowl
         how = ", though this slice may" if self.others_note() else ": it falls for ever"
-        notes = [f"J has no minimum{how}"] if bowl and not bowl.attained else []
+        notes = (
+            [f"J has no minimum{how}"]
+            if bowl and not bowl.attained and self.picture.shows_answer
+            else []
+        )
         return notes + ["Estimated from a sample of the rows"] * self.estimated
 
     def others_note(self) -> str:
@@ -52,6 +56,8 @@ class ThetaFigure(Figure):
             return ""
         if bowl.is_quadratic:
             return f"the lowest J reachable for each {', '.join(map(theta_name, self.pair))}"
+        if not scene.shows_answer:
+            return "other θs held fixed"
         if len(others) == 1:
             j = others.pop()
             return f"J with {theta_name(j)} held at {number(bowl.optimum[j], 3)}"
@@ -59,6 +65,10 @@ class ThetaFigure(Figure):
 
     def minima(self) -> Floats:
         return self.plane.minima
+
+    def stars(self) -> Floats:
+        """The minima to mark."""
+        return self.minima()[: 40 * self.picture.shows_answer]
 
     def theta_names(self) -> tuple[str, str]:
         model = self.picture.scene.regression

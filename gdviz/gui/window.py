@@ -167,6 +167,7 @@ class Window(QMainWindow):
         self.data_panel.formula_entered.connect(self.prompts.open_formula)
         self.data_panel.details_wanted.connect(self.prompts.examine_data)
         self.data_panel.answer_wanted.connect(self.menus.actions["extra_answer"].trigger)
+        self.data_panel.answer_wanted.connect(lambda: controller.set_view(hide_answer=False))
         self.status.details_wanted.connect(self.prompts.examine_data)
         self.breakpoint_panel.asked.connect(lambda asked: controller.set_breakpoints(**asked))
         self.breakpoint_panel.refused.connect(controller.fail)

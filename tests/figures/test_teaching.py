@@ -71,6 +71,7 @@ def test_the_starting_line_is_in_view(heights):
     assert low < min(level, Y.min()) and max(level, Y.max()) < high
 
 
+TELLING = "minim", "mark the", "best", "limit", "fastest", "safe", "held at", "after Play", "J, "
 CASES = {
     "line": lambda: run_of(3),
     "no intercept": lambda: run_of(3, intercept=False, start="zeros", alpha=0.01),
@@ -83,13 +84,13 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_no_figure_gives_away_a_hidden_answer(case):
     run = CASES[case]()
-    bowl, telling = run.cost_function_at(0), ("minim", "optim", "best", "limit", "fastest", "safe")
+    bowl = run.cost_function_at(0)
     numbers = {number(bowl.lowest, 4), *(number(v, 3) for v in bowl.optimum if v)}
     ghost = {"ghost": run.advanced(50)}
 
     def clues(key, hidden):
         drawn = Drawing(key, run, ghost, overlays=tuple(OVERLAYS), hide_answer=hidden)
-        words = [w for w in drawn.words if any(t in w for t in (*telling, "after Play", "J, "))]
+        words = [w for w in drawn.words if any(t in w for t in TELLING)]
         words += [w for w in drawn.words if " " in w and numbers & {*w.split()}]
         stars = [mark for mark in drawn.of(Polygon) if len(mark.points) == 10 and mark.outline]
         dashes = drawn.of(Curve, dashed=True, colour=THEME.ink) * (key in ("fit", "cost"))

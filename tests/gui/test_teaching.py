@@ -55,6 +55,13 @@ def test_the_ends_turn_the_line_and_the_middle_shifts_it(launch, tmp_path, scale
     assert app.scene.run is before.run
 
 
+def test_the_frame_holds_still_when_an_end_swings_out_of_it(app):
+    app.press("F")
+    box, x = app.part("fit").box, across(app)[2]
+    pull(app, x, 0.95 * (box[1][1] - height(app, x)))
+    assert app.part("fit").box == box and app.scene.cursor.theta[1] > 0
+
+
 def test_with_no_intercept_the_line_pivots(launch):
     app = launch(intercept=False)
     app.press("F")

@@ -88,7 +88,8 @@ class Line(_Amounts):
 
     def strays(self) -> list[Floats]:
         """And a checked program's line over the data, now and at its end, unless it flies off."""
-        points = self._start()
+        # While the line is fitted by hand, the frame must not move between one drag and the next.
+        points = [] if self.figure.picture.scene.view.by_hand else self._start()
         for trail in self.figure.picture.trails:
             model = trail.run.objective.regression
             if trail.role == "checked" and model and model.dataset.x_names == self.data.x_names:

@@ -14,7 +14,7 @@ _POINTS_IN_ALL = 3_000
 class CoefficientsFigure(Figure):
     def _optimum(self) -> Floats:
         bowl = self.picture.scene.coming.cost_function.bowl
-        return bowl.optimum if bowl and bowl.attained else np.empty(0)
+        return bowl.optimum if bowl and bowl.attained and self.picture.shows_answer else np.empty(0)
 
     def frame(self) -> Box:
         run, main = self.picture.scene.run, self.picture.trails[-1]

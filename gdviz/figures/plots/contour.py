@@ -61,6 +61,7 @@ class ContourFigure(ThetaFigure):
             overlays_shown(self.picture.scene),
             self.picture.basins,
             self.picture.ridge,
+            self.picture.shows_answer,
         )
 
     def draw_backdrop(self, canvas: Canvas) -> None:
@@ -81,12 +82,13 @@ class ContourFigure(ThetaFigure):
     def _penalised(self) -> Bowl | None:
         """The bowl, if a penalty acts on both of the θs on show."""
         bowl = self.picture.scene.coming.cost_function.bowl
-        return bowl if bowl and bowl.strength and all(self.pair) else None
+        shown = all(self.pair) and self.picture.shows_answer
+        return bowl if bowl and bowl.strength and shown else None
 
     def draw(self, canvas: Canvas) -> None:
         scene, theme = self.picture.scene, self.theme
         start, now = scene.run.start.theta[self.pair], scene.cursor.theta[self.pair]
-        minima, bowl = self.minima(), scene.coming.cost_function.bowl
+        minima, bowl = self.stars(), scene.coming.cost_function.bowl
         keys: list[Key] = [("hollow", theme.accent, "start"), ("dot", theme.accent, "now")]
         if len(minima):
             name = "minimum at this λ" if scene.coming.settings.lam else "minimum"
@@ -95,13 +97,14 @@ class ContourFigure(ThetaFigure):
         if (
             self.picture.ridge
             and scene.regression
+            and scene.shows_answer
             and ("ridge" in scene.view.overlays or scene.coming.settings.lam)
         ):
             keys += overlays.draw_ridge_path(canvas, self.picture.ridge, self.pair)
         if penalised := self._penalised():
             keys += overlays.penalty_keys(canvas, penalised, self.pair)
         self._draw_paths(canvas)
-        for minimum in minima[:40]:
+        for minimum in minima:
             canvas.mark(minimum, "star", theme.ink)
         if self.picture.ready and not scene.ended:
             if "fan" in scene.view.overlays and scene.regression:

@@ -151,7 +151,8 @@ class CostFigure(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         scene, theme = self.picture.scene, self.theme
-        lowest, bowl = self._lowest(), scene.coming.cost_function.bowl
+        lowest = self._lowest() if scene.shows_answer else None
+        bowl = scene.coming.cost_function.bowl
         keys: list[Key] = self.run_keys() if scene.compared or self.picture.ghost else []
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)

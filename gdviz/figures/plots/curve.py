@@ -109,7 +109,7 @@ class CurveFigure(ThetaFigure):
     def draw(self, canvas: Canvas) -> None:
         scene, theme, (start, here) = self.picture.scene, self.theme, self._marks()
         keys: list[Key] = [("hollow", theme.accent, "start"), ("line", theme.good, "tangent")]
-        minima, hidden = self._on_curve(self.minima()[:40, self.j]), 0
+        minima, hidden = self._on_curve(self.stars()[:, self.j]), 0
         along = np.array([1, self._slope()])
         along *= 0.3 * min(canvas.width, canvas.height) / np.hypot(*along * canvas.per_unit)
         canvas.line([here - along, here + along], theme.good, 1.8)

@@ -35,7 +35,7 @@ class RidgeFigure(Figure):
         return "λ", ""
 
     def ticks_key(self) -> Hashable:
-        return self.picture.ridge
+        return self.picture.ridge, self.picture.shows_answer
 
     def _unit(self) -> float:
         assert self.picture.ridge
@@ -100,10 +100,11 @@ class RidgeFigure(Figure):
         curve(ridge.training, theme.accent)
         keys: list[Key] = [("line", theme.accent, "training")]
         if ridge.validation is not None:
-            best = int(np.argmin(ridge.validation))
-            canvas.mark(curve(ridge.validation, theme.spark)[best], "star", theme.spark, 4.5)
+            best, points = int(np.argmin(ridge.validation)), curve(ridge.validation, theme.spark)
             keys.append(("line", theme.spark, "held out"))
-            keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
+            if self.picture.shows_answer:
+                canvas.mark(points[best], "star", theme.spark, 4.5)
+                keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
         for name, (_, top) in (("slopes", _SLOPES), ("cost", _COSTS)):
             canvas.text((np.mean(self.box[0]), top + 0.04), name, theme.ink, (0, -1))
         canvas.legend(keys, (), "↘" if ridge.zeros else "↗")

@@ -168,7 +168,7 @@ class SurfaceFigure(ThetaFigure):
 
         for note in self.doubts():
             canvas.note(note)
-        for minimum in on_surface(self.minima()[:40]):
+        for minimum in on_surface(self.stars()):
             canvas.mark(minimum, "star", theme.ink, 4.5)
         for trail, points in self.paths():
             if points is not None:

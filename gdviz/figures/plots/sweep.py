@@ -52,7 +52,7 @@ class SweepFigure(Figure):
         bowl, settings, points = update.cost_function.bowl, update.settings, self._points()
         stochastic = settings.is_stochastic(update.objective.rows)
         keys = [("dot", theme.accent, f"now, {number(settings.alpha, 3)}")]
-        if bowl and (limit := alpha_limit(bowl, settings)):
+        if bowl and self.picture.shows_answer and (limit := alpha_limit(bowl, settings)):
             edge = np.log10(limit)
             beyond = [(edge, bottom), (right, bottom), (right, top), (edge, top)]
             if bowl.is_quadratic:  # Any other J may still be descended past it.

@@ -86,9 +86,9 @@ class SettingsPanel(QWidget):
 
     def present(self, scene: Scene, theme: Theme) -> None:
         settings, model = scene.coming.settings, scene.regression
-        if self._shown == (settings, scene.run.objective, theme):
+        if self._shown == (settings, scene.run.objective, theme, scene.shows_answer):
             return
-        self._shown = settings, scene.run.objective, theme
+        self._shown = settings, scene.run.objective, theme, scene.shows_answer
         rows, in_use = scene.run.objective.rows, set()
         in_effect = settings.in_effect(rows)
         columns = len(model.dataset.x_names) if model else 0
