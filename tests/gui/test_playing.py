@@ -100,8 +100,10 @@ def test_divergence_leaves_the_plots_in_place_and_one_click_cures_it(app):
     app.controller.set_view(speed=FLAT_OUT)
     app.press("Space")
     assert app.status.startswith("Diverged") and "limit" in app.status
-    assert [app.part(name).box for name in ("fit", "contour")] == boxes
+    (low, high), (wide_low, wide_high) = boxes[0][1], app.part("fit").box[1]
+    assert 1 < (wide_high - wide_low) / (high - low) < 5.01 and app.part("contour").box == boxes[1]
     app.click(app.window.status.button)
+    assert app.part("fit").box == boxes[0]
     assert app.status.startswith("At the minimum")
 
 
