@@ -70,7 +70,12 @@ class Axes(NamedTuple):
             out.add(Text(text, left - gap, y, theme.quiet, size, anchor=1))
         # On whole pixels, so as to be sharp.
         out.add(Segments(np.floor(ends) + round(unit) % 2 / 2, theme.rule, round(unit), "square"))
-        below = left + width / 2, bottom + self.foot + 1 - line / 2
-        beside = left - self.margin - 1 + line / 2, top + height / 2
-        for name, (x, y), upright in zip(self.names, (below, beside), (False, True), strict=True):
-            out.add(Text(name, x, y, theme.ink, 12 * unit, anchor=0.5, upright=upright))
+        out.add(
+            Text(self.names[0], right, self.name_height(area, unit), theme.ink, 12 * unit, anchor=1)
+        )
+        x, y = left - self.margin - 1 + line / 2, top + height / 2
+        out.add(Text(self.names[1], x, y, theme.ink, 12 * unit, anchor=0.5, upright=True))
+
+    def name_height(self, area: Rect, unit: float) -> float:
+        """Of the middle of the name below, which leaves the start of its row to the legend."""
+        return area.top + area.height + self.foot - 7 * unit

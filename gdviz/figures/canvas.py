@@ -18,8 +18,8 @@ _NOTE_PITCH = 18
 _INK_LIMIT = 12_000  # Pixels of line. A longer one is a scribble, and is drawn thin.
 _TURNS = np.arange(10) * np.pi / 5
 _STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
+_HEAD = np.array([(-0.3, 0), (-1.7, 0.55), (-1.7, -0.55)])
 _POINTER = np.array([(7, 0), (-8, 9), (-8, 3), (-21, 3), (-21, -3), (-8, -3), (-8, -9)])
-_CORNERS = {"↖": (0, 0), "↗": (1, 0), "↘": (1, 1), "↙": (0, 1), "←": (0, 0.24), "→": (1, 0.24)}
 Key = tuple[str, str, str]  # A legend's entry: its mark, colour and text.
 
 
@@ -38,7 +38,8 @@ def clipped(starts: Floats, ends: Floats, low: Floats, high: Floats) -> Floats:
     enter = np.maximum(np.minimum(first, second).max(axis=1), 0)[:, None]
     leave = np.minimum(np.maximum(first, second).min(axis=1), 1)[:, None]
     inside = (enter < leave)[:, 0] & (np.abs(near).max(axis=1) < 1e15)
-    return np.hstack([near + enter * delta, near + leave * delta])[inside]
+    parts = np.hstack([near + enter * delta, near + leave * delta])
+    return np.where(swap, parts[:, [2, 3, 0, 1]], parts)[inside]
 
 
 class Canvas:
@@ -50,7 +51,8 @@ class Canvas:
         self.out, self.box, self.theme, self.scale = out, box, theme, scale
         self.width, self.height = size
         self.hurried = False  # A rough backdrop will do, as another is about to follow.
-        self._notes = 0
+        self.keys: list[Key] = []
+        self._notes: list[str] = []
         (left, right), (bottom, top) = box
         self._origin = np.array([left, top])
         self.per_unit = np.array([self.width / (right - left), self.height / (bottom - top)])
@@ -63,11 +65,21 @@ class Canvas:
     def points(self, pixels: Any) -> Floats:
         return np.asarray(pixels) / self.per_unit + self._origin
 
+    def holds(self, points: Any) -> np.ndarray:
+        pixels = self.pixels(points)
+        return np.all((pixels >= 0) & (pixels <= (self.width, self.height)), axis=1)
+
     def _visible(self, pixels: Floats) -> np.ndarray:
         return ((pixels >= self._low) & (pixels <= self._high)).all(axis=-1)
 
     def _clipped(self, starts: Floats, ends: Floats) -> Floats:
         return clipped(starts, ends, self._low, self._high)
+
+    def distinct(self, pixels: Floats) -> Floats:
+        """Steps too small to see cost as much to draw as any other."""
+        cells = np.floor(pixels / (4 * self.scale))
+        moved = np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]
+        return np.vstack([pixels[moved][: max(moved.sum() - 1, 1)], pixels[-1:]])
 
     def _stroke(self, lines: Floats, colour: str, width: float, cap: str = "round") -> None:
         if len(lines):
@@ -79,9 +91,7 @@ class Canvas:
     @np.errstate(all="ignore")
     def line(self, points: Any, colour: str, width: float = 2, dashed: bool = False) -> None:
         pixels = self.pixels(points)
-        if len(pixels) > 50:  # Steps too small to see cost as much to draw as any other.
-            cells = np.floor(pixels / (4 * self.scale))
-            pixels = pixels[np.r_[True, (cells[1:-1] != cells[:-2]).any(axis=1), True]]
+        pixels = self.distinct(pixels) if len(pixels) > 50 else pixels
         lines = self._clipped(pixels[:-1], pixels[1:])
         if dashed:
             breaks = np.flatnonzero(np.abs(lines[1:, :2] - lines[:-1, 2:]).max(axis=1) > 1e-3) + 1
@@ -155,6 +165,13 @@ class Canvas:
         )
         self._stroke(self._clipped(froms[shown], tos[shown]), colour, width)
 
+    def heads(self, starts: Any, ends: Any, colour: str, size: float) -> None:
+        """Solid arrowheads, just short of the dots at the ends of some hops."""
+        for tail, tip in zip(self.pixels(starts), self.pixels(ends), strict=True):
+            if self._visible(tip):
+                way = (tip - tail) / np.hypot(*tip - tail) * size * self.scale
+                self.out.add(Polygon(tip + _HEAD @ [way, (-way[1], way[0])], colour))
+
     @np.errstate(all="ignore")
     def pointer(self, points: Any, colour: str, label: str = "") -> None:
         """An arrow at the edge towards a point, or a line of them, that is wholly out of view."""
@@ -209,38 +226,11 @@ class Canvas:
 
     def note(self, text: str) -> None:
         """In the bottom left corner, above any others."""
-        self.text(
-            self.points((0, self.height - _NOTE_PITCH * self.scale * self._notes)),
-            text,
-            self.theme.quiet,
-        )
-        self._notes += 1
+        if text not in self._notes:
+            height = self.height - _NOTE_PITCH * self.scale * len(self._notes)
+            self.text(self.points((0, height)), text, self.theme.quiet)
+            self._notes.append(text)
 
-    def legend(self, keys: Sequence[Key], avoid: Any, corners: str = "↖↗↘↙") -> None:
-        """In the first of the corners that covers the fewest of some points."""
-        row, unit = self._measure("0")[1] + 1, self.scale
-        if not keys or row * len(keys) > 0.62 * self.height:
-            return
-        width = max(self._measure(text)[0] for *_, text in keys) + 34 * unit
-        size, marks = (
-            np.array([width, row * len(keys) + 4]),
-            self.pixels(np.reshape(avoid, (-1, 2))),
-        )
-        far = (self.width, self.height - _NOTE_PITCH * unit * self._notes) - size - 5
-        places = [5 + (far - 5) * _CORNERS[corner] for corner in corners]
-        left, top = min(
-            places, key=lambda at: ((marks > at - 6) & (marks < at + size + 6)).all(axis=1).sum()
-        )
-        self._backing(Rect(left, top, *size))
-        for index, (shape, colour, text) in enumerate(keys):
-            y = top + 2 + (index + 0.5) * row
-            ends = self.points([(left + 5 * unit, y), (left + 23 * unit, y)])
-            if shape == "arrow":
-                self.arrows(ends[0], ends[1], colour, 1.8, 6)
-            elif shape in ("line", "dashes"):
-                self.line(ends, colour, 2.4 if shape == "line" else 1.4, shape == "dashes")
-            elif shape == "diamond":
-                self.dots(ends.mean(axis=0), colour, 3.8, shape=shape)
-            else:
-                self.mark(ends.mean(axis=0), shape, colour, 4)
-            self.out.add(Text(text, left + 29 * unit, y, self.theme.ink, 12 * unit))
+    def legend(self, keys: Sequence[Key]) -> None:
+        """The figure draws them, outside the plot."""
+        self.keys += keys

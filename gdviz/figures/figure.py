@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Hashable
 from importlib import import_module
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import numpy as np
 
 from gdviz.common.types import Box, Floats, Span, padded
-from gdviz.figures import ticks
+from gdviz.figures import legend, ticks
 from gdviz.figures.axes import Axes
 from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.intentions import Action, Drag, Intention
-from gdviz.figures.marks import Measure, Polygon, Rect, Renderer, Text, elided
+from gdviz.figures.marks import Mark, Measure, Polygon, Rect, Renderer, Text, elided
 from gdviz.figures.picture import Picture, Trail
 from gdviz.figures.theme import THEMES, Theme
 from gdviz.scenes.parts import PARTS
@@ -25,7 +26,7 @@ _STROKES = {"main": (1, 2.6), "ghost": (0.6, 1.8), "future": (0.35, 1.6), "faded
 
 def _widened(span: Span, at: float) -> Span:
     """By a good margin if at all, so that it seldom has to be done again."""
-    (low, high), margin = span, (span[1] - span[0]) / 4
+    (low, high), margin = span, max(np.ptp(span) / 4, np.ptp([*span, at]) / 10)
     return at - margin if at < low else low, at + margin if at > high else high
 
 
@@ -47,6 +48,7 @@ class Figure:
         self.dragging = False
         self._measure, self._heading_room = measure, 0.0
         self._labelled: object = None
+        self._key_rows: tuple[Hashable, int] = None, 0  # Beyond the row of the axis's name.
         self._framed: tuple[Hashable, Box] | None = None
 
     # What a subclass provides.
@@ -105,7 +107,11 @@ class Figure:
     @property
     def area(self) -> Rect:
         """The pixels that `box` covers."""
-        return self.axes.area(self.size, self.scale)
+        return self.axes.area(self._size_above_keys, self.scale)
+
+    @property
+    def _size_above_keys(self) -> tuple[float, float]:
+        return self.size[0], self.size[1] - round(self._key_rows[1] * legend.ROW * self.scale)
 
     def wider_than(self, pixels: float) -> bool:
         return self.size[0] > pixels * self.scale
@@ -170,6 +176,22 @@ class Figure:
         """`covered` is the width of the switches, at the end of the heading."""
         self.picture, self.theme, self.scale, self.size = picture, theme, scale, size
         self._heading_room = size[0] - covered - 22
+        # Rows of keys are given up only when the user changes something, and so hold still.
+        scene = picture.scene
+        shown = (
+            scene.run.settings.model,
+            scene.words,
+            size,
+            scale,
+            len(scene.compared),
+            scene.view.overlays,
+        )
+        if shown != self._key_rows[0]:
+            self._key_rows = shown, 0
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        picture, size, scale = self.picture, self._size_above_keys, self.scale
         for _ in range(2):  # The labels' width and the box can depend on each other.
             area, self.box = self.area, self._box()
             labelled = self.box, self.axis_names(), size, scale, picture.serial, self.ticks_key()
@@ -191,13 +213,43 @@ class Figure:
     def canvas(self, out: Renderer) -> Canvas:
         return Canvas(out, self.box, self.area[2:], self.theme, self.scale)
 
+    def _marks_and_keys(self, measure: Measure) -> tuple[list[Mark], legend.Placed]:
+        """Drawn aside, as only then is it known whether the keys need more room."""
+        marks: list[Mark] = []
+        canvas = self.canvas(cast(Renderer, SimpleNamespace(add=marks.append, measure=measure)))
+        if min(self.area[2:]) >= 8:
+            self.draw(canvas)
+        unit, end = self.scale, self.area.left + self.area.width
+        beside = end - measure(self.axes.names[0], 12 * unit, False)[0] - 16 * unit
+        most = self._key_rows[1] if self.dragging else int(0.22 * self.size[1] / legend.ROW / unit)
+        rooms = [beside * self.has_axes] + [end] * most
+        keys = legend.placed(canvas.keys, measure, rooms, unit)
+        if keys and keys[-1][2] > self._key_rows[1]:
+            self._key_rows = self._key_rows[0], keys[-1][2]
+            self._lay_out()
+            return self._marks_and_keys(measure)
+        return marks, keys
+
     @np.errstate(all="ignore")
     def render(self, out: Renderer) -> None:
-        look = self.box, self.size, self.axes, self.theme, self.scale, self.backdrop_key()
+        marks, keys = self._marks_and_keys(out.measure)
+        look = (
+            self.box,
+            self.size,
+            self.area,
+            self.axes,
+            self.theme,
+            self.scale,
+            self.backdrop_key(),
+        )
         out.backdrop(self.key, look, Rect(0, 0, *self.size), self._render_backdrop)
         if min(self.area[2:]) >= 8:
             with out.within(self.area):
-                self.draw(self.canvas(out))
+                for mark in marks:
+                    out.add(mark)
+            whole = (0, self.size[0]), (self.size[1], 0)
+            margins = Canvas(out, whole, self.size, self.theme, self.scale)
+            legend.draw_keys(margins, keys, self.axes.name_height(self.area, self.scale))
         left, size = 10.0, 13 * self.scale
         for text, bold in zip(self.describe(), (True, False), strict=True):
             text = elided(out.measure, text, self._heading_room + 10 - left, size, bold)

@@ -13,7 +13,6 @@ from gdviz.explaining.studies import RidgePath
 from gdviz.figures.canvas import Canvas, Key
 
 _FAN_BATCHES = 40
-_SHAPE, _RINGS = 5, 3  # Of the runs' colours.
 
 
 def draw_field(canvas: Canvas, plane: Plane) -> None:
@@ -41,9 +40,9 @@ def draw_axes(canvas: Canvas, plane: Ellipses) -> None:
 
 
 def draw_ridge_path(canvas: Canvas, ridge: RidgePath, pair: list[int]) -> list[Key]:
-    colour = canvas.theme.good
-    canvas.line(np.vstack([ridge.unpenalised, ridge.optima])[:, pair], colour, 1.6)
-    keys: list[Key] = [("line", colour, "as λ grows")]
+    colour = canvas.theme.ink
+    canvas.line(np.vstack([ridge.unpenalised, ridge.optima])[:, pair], colour, 1.4, dashed=True)
+    keys: list[Key] = [("dashes", colour, "as λ grows")]
     for minimum in ridge.unpenalised:
         canvas.mark(minimum[pair], "hollow star", colour, 4.5)
         keys.insert(0, ("hollow star", colour, "minimum at λ = 0"))
@@ -66,14 +65,14 @@ def draw_penalty(canvas: Canvas, plane: Plane, bowl: Bowl, pair: list[int]) -> N
     outline = penalty_reach(bowl, pair) * np.column_stack([np.cos(turns), np.sin(turns)])
     canvas.across(0, theme.quiet, 0.8, dashed=False)
     canvas.upright(0, theme.quiet, 0.8, dashed=False)
-    canvas.fill(outline, theme.run(_SHAPE), 0.2, smooth=True)
-    canvas.line(outline, theme.run(_SHAPE), 2)
+    canvas.fill(outline, theme.ink, 0.14, smooth=True)
+    canvas.line(outline, theme.ink, 2)
     points = grid(canvas.box, *[60 if canvas.hurried else 160] * 2)
     costs, touching = unpenalised(points), float(unpenalised(bowl.optimum[pair]))
     tracer = contour_generator(points[..., 0], points[..., 1], costs)
     for share, width in ((1, 2), (4 / 9, 1), (1 / 9, 1)):
         for ring in tracer.lines(touching - (1 - share) * (touching - costs.min())):
-            canvas.line(ring, theme.run(_RINGS), width)
+            canvas.line(ring, theme.data, width)
 
 
 def penalty_keys(canvas: Canvas, bowl: Bowl, pair: list[int]) -> list[Key]:
@@ -81,8 +80,8 @@ def penalty_keys(canvas: Canvas, bowl: Bowl, pair: list[int]) -> list[Key]:
     size = penalty_reach(bowl, pair) ** (1 if bowl.corner else 2)
     whose = "the" if len(bowl.optimum) == 3 else "their"
     return [
-        ("line", canvas.theme.run(_SHAPE), f"{' + '.join(terms)} = {number(size, 3)}"),
-        ("line", canvas.theme.run(_RINGS), f"J without {whose} penalty"),
+        ("line", canvas.theme.ink, f"{' + '.join(terms)} = {number(size, 3)}"),
+        ("line", canvas.theme.data, f"J without {whose} penalty"),
     ]
 
 

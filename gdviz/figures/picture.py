@@ -17,6 +17,7 @@ from gdviz.explaining.working import Section
 from gdviz.scenes.comparing import short_label
 from gdviz.scenes.scene import ComparedRun, Scene
 
+FOLLOWED_RISE = 150  # Times its first J, up to which a run that flies off is kept in view.
 _TAIL = 40  # Steps before the cursor that are always drawn one by one.
 # The first states, then ever sparser ones. The gaps are odd, so a zigzag stays a zigzag.
 _SPARSE = np.cumsum(np.concatenate([[0], 2 * (1.02 ** np.arange(-200, 700) // 2) + 1])).astype(int)
@@ -111,6 +112,17 @@ class Picture:
     @property
     def shows_answer(self) -> bool:
         return self.scene.shows_answer
+
+    @property
+    def shows_next_step(self) -> bool:
+        """Not while a lesson is asking where the first one will go."""
+        scene = self.scene
+        asking = scene.words.question and not (self.shows_answer or scene.cursor.step)
+        return self.ready and not scene.ended and not (asking and scene.view.phase is None)
+
+    @property
+    def has_rivals(self) -> bool:
+        return any(other.kind != "faded" for other in self.scene.compared)
 
     @property
     def next_theta(self) -> Floats:

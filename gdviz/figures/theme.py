@@ -17,7 +17,8 @@ class Theme:
     good: str
     warning: str
     bad: str
-    runs: tuple[str, ...]  # After Okabe and Ito's colour-blind-safe palette.
+    runs: tuple[str, ...]  # These and the classes' stay apart for a colour-blind eye.
+    classes: tuple[str, str]
     ramp: tuple[str, ...]  # From low J to high, ever darker, and never as strong as a run.
 
     @property
@@ -33,6 +34,10 @@ class Theme:
         stop = min(int(along), len(self.ramp) - 2)
         return mix(self.ramp[stop], self.ramp[stop + 1], round(along - stop, 2))
 
+    def shade(self, colour: str, index: int) -> str:
+        """Tells apart lines of one kind, such as a run's θs, without borrowing another's hue."""
+        return (colour, mix(colour, self.ink, 0.6), self.faded(colour, 0.6))[index % 3]
+
     def faded(self, colour: str, strength: float) -> str:
         """Opaque, because translucent lines darken where their segments meet."""
         return mix(self.paper, colour, strength)
@@ -42,19 +47,22 @@ THEMES = {
     "light": Theme(
         "#f3f4f6", "#ffffff", "#1c2330", "#5d6675", "#d3d7de", "#eef0f3", "#6f7b8c",
         "#d55e00", "#00805c", "#a86500", "#c2361c",
-        ("#0068b0", "#e08e00", "#009e73", "#c4609a", "#3fa5e0", "#7a52c7", "#7d6b2a"),
+        ("#0068b0", "#9c3a68", "#005e27", "#ac9154", "#053f67", "#870406", "#909a33"),
+        ("#7420dc", "#01a5bf"),
         ("#fffde4", "#eff5bc", "#cde9b4", "#a5d8be", "#88c1c6"),
     ),
     "dark": Theme(
         "#15181e", "#1d2129", "#e6e9ef", "#9aa4b4", "#383f4c", "#272c36", "#8e9aac",
         "#ff8a47", "#3ccf9f", "#f0b44c", "#ff7b66",
-        ("#5cb8f5", "#f2b138", "#2fc99a", "#e58fc0", "#efe45a", "#ad91f2", "#c9b98a"),
+        ("#5cb8f5", "#ef3fc0", "#61ff9c", "#f1d73d", "#97d8ec", "#f9acba", "#c4fc7e"),
+        ("#a475fa", "#4a9884"),
         ("#3f6644", "#27564a", "#1c434b", "#1b3045", "#1b1e36"),
     ),
     "projector": Theme(
         "#ffffff", "#ffffff", "#000000", "#222222", "#777777", "#dcdcdc", "#333333",
         "#c43d00", "#00603f", "#7d4a00", "#b00000",
-        ("#003fb3", "#c77400", "#007a53", "#a8307a", "#007fb8", "#5a2ca0", "#5c4a00"),
+        ("#003fb3", "#7d105f", "#125f3a", "#937c49", "#0576c4", "#630708", "#7d993a"),
+        ("#6e07e1", "#149dae"),
         ("#fffbd0", "#e6f09c", "#b5df9a", "#85caab", "#6bafbd"),
     ),
 }  # fmt: skip

@@ -8,9 +8,11 @@ from gdviz.common.text import number, theta_name
 from gdviz.common.types import Box, Floats, padded
 from gdviz.descent.objectives.plane import Plane
 from gdviz.descent.objectives.slices import Slice
+from gdviz.descent.stability import alpha_limit
+from gdviz.figures.canvas import Canvas
 from gdviz.figures.figure import Figure
 from gdviz.figures.overlays import penalty_reach
-from gdviz.figures.picture import Trail, flies_off
+from gdviz.figures.picture import FOLLOWED_RISE, Trail, flies_off
 
 _FAR_AFIELD = 100  # On a landscape with no bottom, θ is not followed past this.
 
@@ -87,6 +89,17 @@ class ThetaFigure(Figure):
 
         return name(self.pair[0]), name(self.pair[1])
 
+    @property
+    def overshoots(self) -> bool:
+        """α is past the limit, so each hop will be longer than the last."""
+        bowl, settings = (
+            self.picture.scene.coming.cost_function.bowl,
+            self.picture.scene.run.settings,
+        )
+        return bool(
+            bowl and bowl.is_quadratic and settings.alpha > (alpha_limit(bowl, settings) or np.inf)
+        )
+
     def _first_view(self) -> Box:
         scene = self.picture.scene
         start, plane = (
@@ -94,6 +107,11 @@ class ThetaFigure(Figure):
             scene.coming.cost_function.plane(scene.pair),
         )
         bowl, model = scene.coming.cost_function.bowl, scene.regression
+        if bowl and self.overshoots:  # Close in, or the hops would be a sliver of the view.
+            ends = np.transpose([start, bowl.optimum[self.pair]])
+            rooms = 0.025 * np.ptp(plane.first_view(start), axis=1)
+            across, up = ((min(e) - r, max(e) + r) for e, r in zip(ends, rooms, strict=True))
+            return across, up
         if not (bowl and model and bowl.strength and all(self.pair)):
             return plane.first_view(start)
         box = (plane.nearby if isinstance(plane, Slice) else plane).first_view(start)
@@ -104,8 +122,17 @@ class ThetaFigure(Figure):
         across, up = (padded(values.min(), values.max(), 0.1) for values in np.transpose(wanted))
         return across, up
 
+    def _within_reach(self, trail: Trail) -> np.ndarray:
+        costs, first = trail.sample.costs, trail.run.start.cost
+        if not (self.overshoots and trail.role == "main"):
+            return costs <= first
+        if self.picture.has_rivals:  # The runs that behave need the room.
+            return costs <= 6 * first
+        # However violent it is, a few hops are needed to see that they grow.
+        return costs <= first * np.where(trail.sample.steps <= 3, 1e12, FOLLOWED_RISE)
+
     def followed(self) -> list[Floats]:
-        """The points to keep in view. It follows θ, unless θ is flying off."""
+        """The points to keep in view. It follows θ, and the first hops of a θ that flies off."""
         scene = self.picture.scene
         model, include = scene.regression, [scene.run.start.theta[self.pair]]
         include += list(self.minima()) if model else []
@@ -113,14 +140,29 @@ class ThetaFigure(Figure):
             checked = trail.other and trail.other.kind == "checked" and not flies_off(trail.run)
             if points is not None and (checked or trail.role in ("main", "racing")):
                 near = np.abs(points).max(axis=1) < (np.inf if model else _FAR_AFIELD)
-                sane = points[near & (bool(checked) | (trail.sample.costs <= trail.run.start.cost))]
+                sane = points[near & (bool(checked) | self._within_reach(trail))]
                 include += [sane.min(axis=0), sane.max(axis=0)] if len(sane) else []
         return include
 
     def theta_box(self) -> Box:
         scene, model = self.picture.scene, self.picture.scene.regression
-        key = (model.scaled, model.free, model.loss, scene.pair) if model else None
+        key = (model.scaled, model.free, model.loss, scene.pair, self.overshoots) if model else None
         return self.held(key, self._first_view, self.followed())
+
+    def until_gone(self, canvas: Canvas, trail: Trail, points: Floats) -> Floats:
+        """A run that flies off, as far as the hop that leaves. The rest would stripe the view."""
+        seen = np.flatnonzero(canvas.holds(points))
+        if self.key in self.picture.scene.view.zoom or trail.tip.cost <= trail.run.start.cost:
+            return points
+        return points[: seen[-1] + 2 if len(seen) else 1]
+
+    def point_out(self, canvas: Canvas, start: Floats, now: Floats, minima: Floats) -> None:
+        """Whichever of them are out of view."""
+        if self.picture.scene.cursor.step:
+            canvas.pointer(start, self.theme.faded(self.theme.accent, 0.6), "start")
+        if len(minima) == 1:
+            canvas.pointer(minima, self.theme.ink, "minimum")
+        canvas.pointer(now, self.theme.accent, "now")
 
     def tidy(self, point: Floats) -> tuple[float, ...]:
         """To about a tenth of a pixel, so that a start that was clicked can be typed again."""

@@ -8,7 +8,6 @@ from sklearn.linear_model import LogisticRegression
 from drawing import THEME, Drawing, run_of
 from gdviz.descent.objectives.row_sum import RowSum
 from gdviz.descent.running.update import PICK, RESIDUALS
-from gdviz.figures.fits.classes import class_colours
 from gdviz.figures.marks import Dots, Image, Polygon
 from gdviz.figures.picture import Picture
 from gdviz.figures.recorder import Recorder
@@ -16,7 +15,7 @@ from gdviz.figures.theme import packed
 from gdviz.scenes.scene import ComparedRun, Scene
 from reference import dataset, two_classes
 
-LOW, HIGH = class_colours(THEME)
+LOW, HIGH = THEME.classes
 
 
 def chance(theta, x):
@@ -156,4 +155,4 @@ def test_the_ghost_and_a_pinned_run_have_boundaries_but_a_linear_run_has_none():
     fit.inside = recorder.marks
     assert chance((1, 1, 2), fit.lines(THEME.run(1))[0]) == approx(0.5)
     assert chance(ghost.head.theta, fit.lines(THEME.faded(THEME.accent, 0.6))[0]) == approx(0.5)
-    assert len(fit.lines(THEME.run(3))) == 1  # Its key alone.
+    assert not fit.lines(THEME.run(3))

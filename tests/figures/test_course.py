@@ -48,9 +48,9 @@ def test_the_curve_is_j_with_its_tangent_and_a_hop_for_each_step():
     assert drawn.units(drawn.of(Dots, colour=THEME.accent)[0].points) == approx(visited[1:4])
     hops = drawn.segments(THEME.accent)[0].reshape(3, -1, 2)
     assert hops[:, 0] == approx(visited[:3]) and hops[:, -1] == approx(visited[1:4])
-    run, rise = np.diff(drawn.lines(THEME.good)[0], axis=0)[0]
+    run, rise = np.diff(drawn.lines(THEME.spark)[0], axis=0)[0]
     assert rise / run == approx(np.mean((slopes[3] * x - Y) * x))
-    assert drawn.segments(THEME.spark)[0][0, :, 0] == approx(slopes[3:])
+    assert drawn.segments(THEME.spark)[1][0, :, 0] == approx(slopes[3:])
     assert drawn.stars(THEME.ink)[0][0] == approx(x @ Y / (x @ x))
     assert drawn.figure.clicked_at(np.array([1.5, 9])) == Action.SET_START((0, 1.5))
     assert drawn.figure.grab_at(visited[3])(np.array([2, 0])).values[0] == approx([0, 2])
@@ -114,8 +114,8 @@ def test_the_unpenalised_ring_touches_the_penaltys_shape_at_the_minimum(penalty,
     drawn = Drawing("contour", started(data, penalty=penalty, lam=30))
     assert drawn.stars(THEME.ink)[0] == approx(best.coef_)
     size = np.linalg.norm(best.coef_, power)
-    assert np.linalg.norm(drawn.lines(THEME.run(5))[0], power, axis=1) == approx(size)
-    ring = drawn.in_view(drawn.lines(THEME.run(3))[0])
+    assert np.linalg.norm(drawn.lines(THEME.ink)[0], power, axis=1) == approx(size)
+    ring = drawn.in_view(drawn.lines(THEME.data)[0])
     errors = ring @ x.T - data.y
     losses = np.mean((errors + best.intercept_) ** 2, axis=1) if power == 1 else errors.var(axis=1)
     assert losses == approx(np.mean((best.predict(x) - data.y) ** 2), rel=2e-3)
@@ -127,7 +127,7 @@ def test_choosing_lambda_names_each_slope_where_it_reaches_zero():
     data = dataset(x, x @ (3, -1, 0.3))
     drawn = Drawing("ridge", started(data, penalty="lasso"))
     for j in range(3):
-        lam = 10 ** drawn.circles(fill=THEME.run(j + 1))[0][0]
+        lam = 10 ** drawn.circles(fill=THEME.shade(THEME.data, j + 1))[0][0]
         before, after = (Lasso(lam * by / 60, tol=1e-12).fit(x, data.y) for by in (0.998, 1.001))
         assert before.coef_[j] != 0 == after.coef_[j] and f"x{j + 1}" in drawn.words
 
@@ -137,7 +137,8 @@ def test_the_held_out_curve_of_many_rows_is_close_and_says_that_it_is_estimated(
     run = started(data, 20, model="logistic", validation=0.5)
     drawn, rows = Drawing("cost", run), run.objective.held_out
     expected = log_loss(dataset(data.x[rows], data.y[rows]), run.history.thetas)
-    assert drawn.lines(THEME.spark)[0][:, 1] == approx(expected, rel=0.01)
+    steps, costs = drawn.dashes(THEME.accent)[0].T
+    assert costs == approx(expected[steps.round().astype(int)], rel=0.01) and len(steps) > 20
     assert "held out, estimated" in drawn.words
 
 

@@ -42,14 +42,14 @@ def test_a_long_runs_band_holds_all_of_its_costs():
 def test_a_change_is_marked_at_its_step():
     run = run_of(5)
     drawn = Drawing("cost", run.changed(5, replace(run.settings, alpha=0.05)).advanced(9))
-    assert drawn.dashes(THEME.spark)[0][:, 0] == approx(5) and "α = 0.05" in drawn.words
+    assert drawn.dashes(THEME.quiet)[0][:, 0] == approx(5) and "α = 0.05" in drawn.words
 
 
 def test_the_held_out_curve_is_the_cost_of_the_other_rows():
     run = run_of(0, validation=0.3)
     rows = run.objective.held_out
     expected = np.mean((X[rows] @ path(0)[0] - Y[rows]) ** 2) / 2
-    assert Drawing("cost", run).circles(outline=THEME.spark)[0] == approx([0, expected])
+    assert Drawing("cost", run).circles(outline=THEME.accent)[0] == approx([0, expected])
 
 
 @pytest.mark.parametrize("j", [0, 1])
@@ -58,9 +58,9 @@ def test_the_slope_shows_j_its_tangent_and_the_step(j):
     curve, slope = drawn.in_view(drawn.lines(THEME.data)[0]), gradient(theta)[j]
     thetas = np.where(np.arange(2) == j, curve[:, :1], theta)
     assert len(curve) > 30 and curve[:, 1] == approx(cost(thetas))
-    tangent, here = drawn.lines(THEME.good)[1], np.array([theta[j], cost(theta)])
+    tangent, here = drawn.lines(THEME.spark)[0], np.array([theta[j], cost(theta)])
     assert tangent[:, 1] == approx(here[1] + slope * (tangent[:, 0] - here[0]))
-    assert drawn.segments(THEME.spark)[0][0] == approx(np.array([here, here - (ALPHA * slope, 0)]))
+    assert drawn.segments(THEME.spark)[1][0] == approx(np.array([here, here - (ALPHA * slope, 0)]))
     said = {w.split()[0]: value(w.split()[1]) for w in drawn.words if w[:4] in ("rise", "run ")}
     assert said["rise"] / said["run"] == approx(slope, rel=0.01)
     assert any(w.endswith("downhill is " + ("left" if slope > 0 else "right")) for w in drawn.words)
@@ -69,8 +69,10 @@ def test_the_slope_shows_j_its_tangent_and_the_step(j):
 @pytest.mark.parametrize("j", [0, 1])
 def test_each_coefficient_heads_for_its_star(j):
     drawn = Drawing("coefficients", run_of(8))
-    assert drawn.lines(THEME.run(j))[0] == approx(np.column_stack([np.arange(9), path(8)[:, j]]))
-    assert drawn.stars(THEME.run(j))[0][1] == approx(optimum()[j])
+    assert drawn.lines(THEME.shade(THEME.accent, j))[0] == approx(
+        np.column_stack([np.arange(9), path(8)[:, j]])
+    )
+    assert drawn.stars(THEME.ink)[j][1] == approx(optimum()[j])
 
 
 def test_the_sweep_shows_where_each_alpha_ends_and_the_limit():
@@ -80,7 +82,7 @@ def test_the_sweep_shows_where_each_alpha_ends_and_the_limit():
     assert curve[:, 1] == approx([cost(path(10, alpha)[-1]) - LOWEST for alpha in curve[:, 0]])
     flat, steep = np.linalg.eigvalsh(X.T @ X / len(X))
     assert 10 ** drawn.dashes(THEME.bad)[0][:, 0] == approx(2 / steep)
-    assert 10 ** drawn.dashes(THEME.good)[0][:, 0] == approx(2 / (steep + flat))
+    assert 10 ** drawn.dashes(THEME.ink)[0][:, 0] == approx(2 / (steep + flat))
     now = 10 ** drawn.circles(fill=THEME.accent)[0]
     assert now == approx([ALPHA, cost(path(10)[-1]) - LOWEST], rel=0.01)
     assert drawn.figure.clicked_at(np.array([-2, 0.0])) == Action.CHANGE_SETTINGS({"alpha": 0.01})
@@ -95,11 +97,11 @@ def test_the_ridge_path_reads_true_against_its_own_ticks():
         return np.array([optimum(10**at, X[rows], Y[rows]) for at in line[:, 0]])
 
     scale = np.polyfit(*np.array([(at, np.log10(v)) for v, at in ticks if at < 0.5]).T, 1)
-    for colour, part in ((THEME.accent, rows), (THEME.spark, others)):
-        line = drawn.lines(colour)[0]
+    for read, part in ((drawn.lines, rows), (drawn.dashes, others)):
+        line = read(THEME.accent)[0]
         costs = np.mean((optima(line) @ X[part].T - Y[part]) ** 2, axis=1) / 2
         assert 10 ** np.polyval(scale, line[:, 1]) == approx(costs)
-    assert drawn.stars(THEME.spark)[0] == approx(line[costs.argmin()])
+    assert drawn.stars(THEME.ink)[0] == approx(line[costs.argmin()])
     line = drawn.lines(THEME.data)[0]
     slope, at = max((v, at) for v, at in ticks if at > 0.5)
     assert np.interp(at, line[::-1, 1], optima(line)[::-1, 1]) == approx(slope, rel=0.01)

@@ -94,16 +94,19 @@ def test_standardising_suggests_an_alpha_and_keeps_the_starting_line(launch):
     assert run.objective.in_data_units(run.start.theta) == pytest.approx([-4, -1])
 
 
-def test_divergence_leaves_the_plots_in_place_and_one_click_cures_it(app):
-    boxes = [app.part(name).box for name in ("fit", "contour")]
+def test_divergence_keeps_its_first_hops_in_view_and_one_click_cures_it(app):
+    fit = app.part("fit").box
     app.set("alpha", "5")
     app.controller.set_view(speed=FLAT_OUT)
     app.press("Space")
     assert app.status.startswith("Diverged") and "limit" in app.status
-    (low, high), (wide_low, wide_high) = boxes[0][1], app.part("fit").box[1]
-    assert 1 < (wide_high - wide_low) / (high - low) < 5.01 and app.part("contour").box == boxes[1]
+    (low, high), (wide_low, wide_high) = fit[1], app.part("fit").box[1]
+    assert 1 < (wide_high - wide_low) / (high - low) < 5.01
+    box, first = np.array(app.part("contour").box), app.scene.run.history.thetas[:4]
+    assert (box[:, 0] < first).all() and (first < box[:, 1]).all()
+    assert (np.ptp(box, axis=1) < 2 * np.ptp(first, axis=0)).all()
     app.click(app.window.status.button)
-    assert app.part("fit").box == boxes[0]
+    assert app.part("fit").box == fit
     assert app.status.startswith("At the minimum")
 
 

@@ -8,7 +8,7 @@ from gdviz.descent.running.update import RESIDUALS
 from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.figure import Figure
 from gdviz.figures.fits.chart import MOST_MOVING_DOTS, Point, opacities
-from gdviz.figures.fits.classes import Classes, class_colours
+from gdviz.figures.fits.classes import Classes
 from gdviz.figures.theme import mix, packed
 
 _STRAIGHT_SIDE, _CURVED_SIDE = 64, 110  # Of the grid on which z is worked out.
@@ -28,13 +28,8 @@ class Boundary(Classes):
         self._few = self.data.rows <= MOST_MOVING_DOTS  # Then they are drawn over the shading.
 
     def whole(self) -> Box:
-        """With room at the side for the legend, if the rows fill every corner."""
-        (left, right), up = (self.span(*span, 0.08) for span in self.model.x_spans)
-        some = self.data.x[:: self.data.rows // 300 + 1]
-        x, y = ((some - (left, up[0])) / (right - left, up[1] - up[0]) - 0.5).T
-        corners = (2 * (x > 0) + (y > 0))[(abs(x) > 0.2) & (abs(y) > 0.17)]
-        crowded = np.bincount(corners, minlength=4).min() > 1
-        return (left, right + 0.35 * (right - left) * crowded), up
+        across, up = (self.span(*span, 0.08) for span in self.model.x_spans)
+        return across, up
 
     def axis_names(self) -> tuple[str, str]:
         return self.data.x_names[0], self.data.x_names[1]
@@ -67,7 +62,7 @@ class Boundary(Classes):
 
     def draw_crowd(self, canvas: Canvas) -> None:
         """Each square's colour is its mix of the classes."""
-        counts, colours = self.counts(canvas), class_colours(canvas.theme)
+        counts, colours = self.counts(canvas), canvas.theme.classes
         palette = np.array([packed(mix(*colours, k / 16)) for k in range(17)], dtype=np.uint32)
         total = counts.sum(axis=0)
         shares = np.rint(16 * counts[1] / np.maximum(total, 1)).astype(int)
@@ -76,7 +71,7 @@ class Boundary(Classes):
     def _shade(self, canvas: Canvas) -> None:
         x, y, z = self._z(self.model, self.theta)
         lean = np.nan_to_num(2 * self.model.loss.prediction(z.clip(-40, 40)) - 1)
-        low, high = map(packed, class_colours(canvas.theme))
+        low, high = map(packed, canvas.theme.classes)
         depth = np.rint(_DEEPEST_SHADE * np.abs(lean)).astype(np.uint32)
         # Each value belongs at the middle of its square.
         across, up = ((1.5 * at[0] - at[1] / 2, 1.5 * at[-1] - at[-2] / 2) for at in (x, y))
@@ -85,7 +80,7 @@ class Boundary(Classes):
     def draw_ground(self, canvas: Canvas) -> list[Key]:
         theme = canvas.theme
         self._shade(canvas)
-        for chance, colour in zip(_GUIDES, class_colours(theme), strict=True):
+        for chance, colour in zip(_GUIDES, theme.classes, strict=True):
             lines = self.curves(self.model, self.theta, np.log(chance / (1 - chance)))
             for line in lines:
                 canvas.line(line, theme.faded(colour, 0.55), 0)
@@ -108,7 +103,7 @@ class Boundary(Classes):
             for radius in np.unique(radii[radii > 0]):
                 canvas.dots(places[radii == radius], theme.spark, radius, opacity=0.22)
         else:
-            for label, colour in enumerate(class_colours(theme)):
+            for label, colour in enumerate(theme.classes):
                 canvas.dots(places[(predicted >= 0.5) == label], colour, 0.7 * largest, opacity=0.3)
         if len(rows) <= _MOST_LABELS:
             for place, chance, error in zip(places, predicted, errors, strict=True):

@@ -69,10 +69,6 @@ class Chart:
         """The Unix time at 0, if the axis is one of dates."""
         return self.data.date_origins.get(self.data.x_names[axis]) if axis < self.x_axes else None
 
-    def corners(self) -> str:
-        """For the legend, in order of preference."""
-        return "↖↗↘↙"
-
     def places(self, rows: Ints | slice) -> Floats:
         """Where rows of the dataset are drawn."""
         raise NotImplementedError

@@ -15,11 +15,6 @@ _SCORED_VALUES = 60_000  # The most that a frame reads to work out an accuracy.
 _BAR_WIDTH, _TALLEST_BAR = 8, 0.22  # In pixels, and as a probability.
 
 
-def class_colours(theme: Theme) -> tuple[str, str]:
-    """Purple and green, which stand apart from the run, the first pinned run and the batch."""
-    return theme.runs[5], theme.runs[2]
-
-
 def _percent(share: float, places: int) -> str:
     """Only all is 100%, and only none is 0%."""
     least = 10.0 ** -(places + 2) * (0 < share < 1)
@@ -59,12 +54,12 @@ class Classes(Chart):
         return next((text for text in texts if self.figure.heading_holds(title, text)), brief)
 
     def class_keys(self, theme: Theme) -> list[Key]:
-        return list(zip(SHAPES, class_colours(theme), self.names, strict=True))[::-1]
+        return list(zip(SHAPES, theme.classes, self.names, strict=True))[::-1]
 
     def draw_rows(self, canvas: Canvas, training: Ints, held_out: Ints) -> None:
         for rows, hollow in ((training, False), (held_out, True)):
             places, radius = self.places(rows), self.radius + 0.4 + 0.6 * hollow
-            for label, colour in enumerate(class_colours(canvas.theme)):
+            for label, colour in enumerate(canvas.theme.classes):
                 own = places[self.model.y[rows] == label]
                 canvas.dots(own, colour, radius, hollow, 1 if hollow else 0.85, SHAPES[label])
 
@@ -86,11 +81,6 @@ class SCurve(Classes):
     def axis_names(self) -> tuple[str, str]:
         return self.data.x_names[0], self.probability
 
-    def corners(self) -> str:
-        """Between the two levels, on the side where the curve is low."""
-        x, y = self.places(slice(None, None, self.data.rows // 300 + 1)).T
-        return "←" if (x - x.mean()) @ y >= 0 else "→"
-
     def places(self, rows: Ints | slice) -> Floats:
         return np.column_stack([self.data.x[rows, 0], self.model.y[rows]])
 
@@ -105,7 +95,7 @@ class SCurve(Classes):
         seen = counts.reshape(-1, 2)[1:-1].T
         heights = np.maximum(_TALLEST_BAR * seen / max(seen.max(), 1), 0.006 * (seen > 0))
         x = np.repeat(np.linspace(left, right, bars + 1), 2)
-        for label, colour in enumerate(class_colours(canvas.theme)):
+        for label, colour in enumerate(canvas.theme.classes):
             tops = np.abs(label - np.r_[0, np.repeat(heights[label], 2), 0])
             canvas.fill(np.column_stack([x, tops]), colour, 0.45, smooth=False)
         canvas.note("The bars count each class's rows")
@@ -131,9 +121,6 @@ class SCurve(Classes):
 
 
 class Chances(Classes):
-    def corners(self) -> str:
-        return "↘"  # Where only the confident mistakes are.
-
     def whole(self) -> Box:
         return (-0.04, 1.04), (-0.65, 1.65)
 
@@ -158,7 +145,7 @@ class Chances(Classes):
 
     def draw_ground(self, canvas: Canvas) -> list[Key]:
         top = canvas.box[1][1]
-        for label, colour in enumerate(class_colours(canvas.theme)):
+        for label, colour in enumerate(canvas.theme.classes):
             sides, levels = (0.5, label, label, 0.5), label + np.array([-0.4, -0.4, 0.4, 0.4])
             canvas.fill(np.column_stack([sides, levels]), colour, 0.1)
             text = f"predicted {shortened(self.model.class_names[label], 12)}"

@@ -45,13 +45,15 @@ class CoefficientsFigure(Figure):
         labelled: list[float] = []
         thetas = sample.thetas[rows]
         for j in self.picture.scene.run.objective.free:
-            colour, values = self.theme.run(j), thetas[:, j]
+            colour, values = self.theme.shade(self.theme.accent, j), thetas[:, j]
             canvas.line(
                 np.column_stack([sample.steps[rows], values]), colour, 2 if sample.size < 12 else 0
             )
+            if sample.size < 12:
+                canvas.pointer((sample.steps[-1], values[-1]), colour)
             target = optimum[j] if len(optimum) else values[-1]
             if len(optimum) and sample.size < 40:
-                canvas.mark((goal, target), "star", colour, 3.6)
+                canvas.mark((goal, target), "star", self.theme.ink, 3.6)
             height = canvas.pixels((0, target))[1]
             if all(abs(height - other) > 13 * self.scale for other in labelled):
                 labelled.append(height)

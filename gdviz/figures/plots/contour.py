@@ -11,12 +11,12 @@ from gdviz.descent.objectives.bowl import Bowl
 from gdviz.descent.running.update import GRADIENT, MOVE
 from gdviz.figures import overlays, shading
 from gdviz.figures.canvas import Canvas, Key
+from gdviz.figures.hops import draw_path
 from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.theta import ThetaFigure
 from gdviz.scenes.parts import overlays_shown
 
 _DOTTED_STEPS = 120
-_OBVIOUS = ("start", "now", "minimum", "next step")  # Left out of a small plot's legend.
 
 
 class ContourFigure(ThetaFigure):
@@ -106,7 +106,7 @@ class ContourFigure(ThetaFigure):
         self._draw_paths(canvas)
         for minimum in minima:
             canvas.mark(minimum, "star", theme.ink)
-        if self.picture.ready and not scene.ended:
+        if self.picture.shows_next_step:
             if "fan" in scene.view.overlays and scene.regression:
                 keys += overlays.draw_fan(canvas, scene.coming, scene.regression, self.pair)
             keys += self._draw_next_step(canvas)
@@ -118,14 +118,8 @@ class ContourFigure(ThetaFigure):
             canvas.note(note)
         for note in self.doubts():
             canvas.note(note)
-        roomy = canvas.height > 300 * self.scale
-        if roomy or canvas.width > 320 * self.scale:
-            wanted = keys if roomy else [key for key in keys if key[2] not in _OBVIOUS]
-            if penalised:  # Away from the rings, which lie beyond the minimum.
-                left, low = penalised.optimum[self.pair] >= 0
-                canvas.legend(wanted, (), "↗↖↘↙"[int(left) + 2 * int(low)])
-            else:
-                canvas.legend(wanted, np.vstack([start, minima]), "↗↖↘")
+        self.point_out(canvas, start, now, minima)
+        canvas.legend(keys)
 
     def _draw_paths(self, canvas: Canvas) -> None:
         hidden = 0
@@ -134,15 +128,16 @@ class ContourFigure(ThetaFigure):
                 hidden += 1
                 continue
             colour, width = self.stroke(trail)
-            canvas.line(points, colour, width * 0.8)
-            if trail.role in ("main", "ghost"):
+            hopped = draw_path(canvas, self.until_gone(canvas, trail, points), colour, width * 0.9)
+            if trail.role in ("main", "ghost") and not hopped:
                 # A dot for each early step, for as long as they can be told apart.
                 early = points[:_DOTTED_STEPS]
                 apart = np.hypot(*np.diff(canvas.pixels(early), axis=0).T) > 7 * self.scale
                 canvas.dots(early[1:][apart], colour, width + 0.4)
-            elif trail.label and trail.role != "faded":
+            elif trail.label and trail.role not in ("main", "faded"):
                 canvas.mark(points[0], "hollow", colour, 4.5)
                 canvas.mark(points[-1], "dot", colour, 4.5)
+                canvas.pointer(points[-1], colour)
         if hidden:
             canvas.note(f"{count(hidden, 'run')} of another model or other data not shown")
 

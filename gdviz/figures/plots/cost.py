@@ -19,8 +19,9 @@ from gdviz.figures.picture import Trail
 from gdviz.scenes.scene import COST_AXES
 
 _DRAWN_ONE_BY_ONE = 250
-_BAND_PIXELS = 4
+_BAND_PIXELS, _DOT_PITCH = 4, 12
 _HELD_OUT_AT_ONCE = 2_000
+_STEEPEST_LINEAR_RISE = 1_000
 _ROUND_HEIGHTS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
@@ -57,7 +58,20 @@ class CostFigure(Figure):
 
     def _height(self, costs: Floats | float) -> Floats:
         costs = np.asarray(costs, dtype=float)
-        return np.log10(np.maximum(costs, 1e-300)) if self.picture.scene.view.log_cost else costs
+        return np.log10(np.maximum(costs, 1e-300)) if self._logarithmic else costs
+
+    @property
+    def _rise(self) -> float:
+        """The main run's last J over its first, if no other run has a claim on the frame."""
+        run = self.picture.scene.run
+        if self.picture.has_rivals or not run.start.cost > 0:
+            return 0
+        return run.head.cost / run.start.cost
+
+    @property
+    def _logarithmic(self) -> bool:
+        """On a linear axis, an explosion looks flat until its last few steps."""
+        return self.picture.scene.view.log_cost or not self._rise < _STEEPEST_LINEAR_RISE
 
     def _length(self, trail: Trail) -> float:
         """How much of the axis a trail asks for. Another run's flat tail asks for none."""
@@ -75,7 +89,10 @@ class CostFigure(Figure):
         rows = scene.run.objective.rows
         per_step = scene.run.settings.rows_per_step(rows)
         least = {"step": 50, "epoch": 10 * per_step / rows, "rows": 10 * per_step}
-        end = ticks.round_up(max(least[scene.view.cost_axis], *map(self._length, trails)))
+        length = max(map(self._length, trails))
+        end = ticks.round_up(max(least[scene.view.cost_axis], length))
+        if scene.run.stop and self._rise > 1 and length:  # The climb fills the plot.
+            end = ticks.round_up(length, _ROUND_HEIGHTS)
 
         lowest, start = self._lowest(), scene.run.start.cost
         costs = np.concatenate([trail.sample.costs for trail in trails])
@@ -84,14 +101,19 @@ class CostFigure(Figure):
         costs = costs[np.abs(costs) < 1e306]  # A checked run may overflow.
         costs = costs if len(costs) else np.ones(1)
         low = min(costs.min(), np.inf if lowest is None else lowest)
-        if scene.view.log_cost:
+        if self._logarithmic:
             top = max(costs.max(), 1e-300)
-            bottom = low if low > top * 1e-14 else costs[costs > 0].min(initial=top / 10)
+            bottom = (
+                low
+                if low > min(top, abs(start) or top) * 1e-14
+                else costs[costs > 0].min(initial=top / 10)
+            )
             up = padded(np.floor(np.log10(bottom) * 2) / 2, np.ceil(np.log10(top) * 2) / 2, 0.04)
         else:
-            # A blow-up leaves by the top, and does not flatten the rest of the curve.
+            # Another run's blow-up leaves by the top, and does not flatten the main curve.
             floor = 0.0 if low >= 0 else -ticks.round_up(min(-low, 1e6 * (abs(start) + 1)))
             rise = min(costs.max() - floor, 3 * max(start - floor, 2 * (lowest or 0)) or np.inf)
+            rise = max(rise, scene.run.head.cost - floor) if self._rise > 1 else rise
             up = padded(floor, floor + ticks.round_up(max(rise, 1e-300), _ROUND_HEIGHTS), 0.04)
         return (-0.015 * end, 1.015 * end), up
 
@@ -99,16 +121,18 @@ class CostFigure(Figure):
         return self.title, f"J = {number(self.picture.scene.cursor.cost, 6, steady=True)}"
 
     def axis_names(self) -> tuple[str, str]:
-        return COST_AXES[self.picture.scene.view.cost_axis], "J(θ)"
+        return COST_AXES[
+            self.picture.scene.view.cost_axis
+        ], "J(θ)" + ", log scale" * self._logarithmic
 
     def ticks_key(self) -> Hashable:
-        return self.picture.scene.view.log_cost
+        return self._logarithmic
 
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
         view = self.picture.scene.view
         if axis == 0:
             return (ticks.linear if view.cost_axis == "epoch" else ticks.counts)(span, room)
-        return (ticks.logarithmic if view.log_cost else ticks.linear)(span, room)
+        return (ticks.logarithmic if self._logarithmic else ticks.linear)(span, room)
 
     def _draw_curve(self, canvas: Canvas, trail: Trail) -> None:
         """A long run is reduced to the screen: the band of its extremes, under a line of means."""
@@ -134,6 +158,17 @@ class CostFigure(Figure):
         canvas.line(points, colour, width)
         if trail.label and trail.role != "faded":
             canvas.mark(points[-1], "dot", colour, 5.5 if trail.role == "main" else 4)
+            canvas.pointer(self._exit(canvas, points), colour, f"J = {number(trail.tip.cost, 3)}")
+        if trail.role == "main" and len(points) * _DOT_PITCH * self.scale < np.ptp(
+            canvas.pixels(points)[:, 0]
+        ):
+            canvas.dots(points[:-2], colour, 3.2)
+
+    def _exit(self, canvas: Canvas, points: Floats) -> Floats:
+        """The tip's height, above or below the place where the curve left the plot."""
+        seen = np.flatnonzero(canvas.holds(points))
+        gone = points[min(seen[-1] + 1, len(points) - 1) if len(seen) else -1]
+        return np.array([gone[0], points[-1, 1]])
 
     def _draw_changes(self, canvas: Canvas) -> None:
         scene, run = self.picture.scene, self.picture.scene.run
@@ -143,9 +178,9 @@ class CostFigure(Figure):
             at = scene.progress(run, run.history.state(run.history.index_at(after.step)))
             pixel = canvas.pixels((at, 0))[0]
             if pixel < free_until and (label := _what_changed(before, after)):
-                canvas.upright(at, self.theme.spark)
+                canvas.upright(at, self.theme.quiet)
                 canvas.text(
-                    (at, np.interp(0.45, (0, 1), self.box[1])), label, self.theme.spark, (1, 0)
+                    (at, np.interp(0.45, (0, 1), self.box[1])), label, self.theme.quiet, (1, 0)
                 )
                 free_until = pixel - 70 * self.scale
 
@@ -157,17 +192,16 @@ class CostFigure(Figure):
         if lowest is not None:
             canvas.across(float(self._height(lowest)), theme.ink, 1.1)
         self._draw_changes(canvas)
-        busy: Floats = np.empty((0, 2))
         if scene.regression and scene.regression.held_out_loss:
             main = self.picture.trails[-1]
             costs, exact = self._held_out()
             held_out = self._height(costs)
             points = np.column_stack([self._along(scene.run, main.sample), held_out])
-            canvas.line(busy := points, theme.spark, 2)
-            canvas.mark(points[-1], "hollow", theme.spark, 4)
+            canvas.line(points, theme.accent, 1.6, dashed=True)
+            canvas.mark(points[-1], "hollow", theme.accent, 4)
             keys = [
                 *(keys or [("line", theme.accent, "training")]),
-                ("line", theme.spark, "held out" if exact else "held out, estimated"),
+                ("dashes", theme.accent, "held out" if exact else "held out, estimated"),
             ]
         for trail in self.picture.trails:
             self._draw_curve(canvas, trail)
@@ -176,7 +210,7 @@ class CostFigure(Figure):
             shown = lowest if abs(lowest) > 1e-24 * scene.run.start.cost else 0
             name = "0, never reached" if bowl and not bowl.attained else ""
             keys.append(("dashes", theme.ink, name or f"lowest J, {number(shown, 4)}"))
-        canvas.legend(keys, busy, "↗↖")
+        canvas.legend(keys)
 
     def clicked_at(self, point: Floats) -> Intention:
         scene = self.picture.scene

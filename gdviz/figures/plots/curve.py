@@ -9,12 +9,12 @@ from gdviz.common.types import Box, Floats, Span, padded
 from gdviz.descent.objectives.plane import LARGEST_COST
 from gdviz.descent.running.update import GRADIENT
 from gdviz.figures.canvas import Canvas, Key
+from gdviz.figures.hops import draw_path
 from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.picture import Trail
 from gdviz.figures.theta import ThetaFigure
 
 _HOPS = 60
-_FOLLOWED_OUT = 4.5  # Times the start's distance from the minimum.
 _ALONG = np.linspace(0, 1, 13)[:, None]
 
 
@@ -36,7 +36,7 @@ class CurveFigure(ThetaFigure):
     def _first_view(self) -> Box:
         scene = self.picture.scene
         start, minima = scene.run.start.theta[self.j], self.minima()[:, self.j]
-        across: Span = super()._first_view()[self.j]
+        across: Span = self.plane.first_view(scene.run.start.theta)[self.j]
         if len(minima):  # Both sides of the valley, so that an overshoot has somewhere to land.
             middle = (minima.min() + minima.max()) / 2
             reach = np.abs(np.r_[start, minima] - middle).max()
@@ -52,12 +52,9 @@ class CurveFigure(ThetaFigure):
     def frame(self) -> Box:
         model = self.picture.scene.regression
         values = np.array([point[self.j] for point in self.followed()])
-        if model and len(bottom := self.minima()[:, self.j]):
-            # The first hops of a run that flies out are what show why it does.
-            hops = np.abs(self.picture.trails[-1].thetas[:_HOPS, self.j] - bottom)
-            reach = hops[hops <= _FOLLOWED_OUT * hops[0]].max()
-            values = np.r_[values, bottom - reach, bottom + reach]
-        key = (model.scaled, model.loss) if model else None
+        if self.overshoots and len(bottom := self.minima()[:, self.j]):
+            values = np.r_[values, 2 * bottom[0] - values[np.abs(values - bottom[0]).argmax()]]
+        key = (model.scaled, model.loss, self.overshoots) if model else None
         return self.held(key, self._first_view, self._on_curve(values))
 
     def _slope(self) -> float:
@@ -83,9 +80,24 @@ class CurveFigure(ThetaFigure):
             canvas.note("J is undefined where there is no curve")
 
     def _draw_hops(self, canvas: Canvas, trail: Trail, values: Floats) -> None:
-        """An arc for each early step. After those, the places that it has been."""
+        """Straight from wall to wall if it overshoots, and otherwise in arcs."""
         (colour, width), points = self.stroke(trail), self._on_curve(values)
-        moves = np.flatnonzero(np.diff(trail.sample.steps) == 1)
+        shown = self.until_gone(canvas, trail, points)
+        moves = np.diff(values)
+        moves = np.sign(moves[moves != 0])
+        if 2 * (moves[1:] != moves[:-1]).sum() >= len(moves) > 0:
+            draw_path(canvas, shown, colour, width * 0.9)
+        else:
+            self._draw_arcs(canvas, trail, shown)
+        if trail.label and trail.role not in ("main", "faded"):
+            canvas.mark(points[0], "hollow", colour, 4.5)
+            canvas.mark(points[-1], "dot", colour, 4.5)
+            canvas.pointer(points[-1], colour)
+
+    def _draw_arcs(self, canvas: Canvas, trail: Trail, points: Floats) -> None:
+        """An arc for each early step. After those, the places that it has been."""
+        colour, width = self.stroke(trail)
+        moves = np.flatnonzero(np.diff(trail.sample.steps[: len(points)]) == 1)
         moves = np.union1d(moves[:_HOPS], moves[-1:])
         starts, ends = canvas.pixels(points[moves]), canvas.pixels(points[moves + 1])
         chords = ends - starts
@@ -94,12 +106,11 @@ class CurveFigure(ThetaFigure):
         bulge = 0.22 * chords[..., ::-1] * (1, -1) * np.sign(chords[..., :1])
         bulge *= np.minimum(1, 36 * self.scale / np.linalg.norm(bulge, axis=-1, keepdims=True))
         arcs = canvas.points(starts + _ALONG * chords + 4 * _ALONG * (1 - _ALONG) * bulge)
-        canvas.segments(arcs[:, :-1].reshape(-1, 2), arcs[:, 1:].reshape(-1, 2), colour, width / 2)
+        canvas.segments(
+            arcs[:, :-1].reshape(-1, 2), arcs[:, 1:].reshape(-1, 2), colour, 0.7 * width
+        )
         apart = np.hypot(*np.diff(canvas.pixels(points), axis=0).T) > 0.5
         canvas.dots(points[1:][apart], colour, width + 0.6)
-        if trail.label and trail.role not in ("main", "faded"):
-            canvas.mark(points[0], "hollow", colour, 4.5)
-            canvas.mark(points[-1], "dot", colour, 4.5)
 
     def _marks(self) -> Floats:
         """The start, and where θ is now."""
@@ -108,11 +119,11 @@ class CurveFigure(ThetaFigure):
 
     def draw(self, canvas: Canvas) -> None:
         scene, theme, (start, here) = self.picture.scene, self.theme, self._marks()
-        keys: list[Key] = [("hollow", theme.accent, "start"), ("line", theme.good, "tangent")]
+        keys: list[Key] = [("hollow", theme.accent, "start"), ("line", theme.spark, "tangent")]
         minima, hidden = self._on_curve(self.stars()[:, self.j]), 0
         along = np.array([1, self._slope()])
         along *= 0.3 * min(canvas.width, canvas.height) / np.hypot(*along * canvas.per_unit)
-        canvas.line([here - along, here + along], theme.good, 1.8)
+        canvas.line([here - along, here + along], theme.spark, 1.4)
         for trail, points in self.paths():
             if points is None:
                 hidden += 1
@@ -123,21 +134,19 @@ class CurveFigure(ThetaFigure):
         if len(minima):
             keys.append(("star", theme.ink, "minimum" if len(minima) == 1 else "local minima"))
         phase = scene.view.phase
-        if self.picture.ready and not scene.ended and (phase is None or phase >= GRADIENT):
+        if self.picture.shows_next_step and (phase is None or phase >= GRADIENT):
             to = self._on_curve(self.picture.next_theta[[self.j]])[0]
             canvas.line([(to[0], here[1]), to], theme.spark, 1, dashed=True)
             canvas.arrows(here, (to[0], here[1]), theme.spark, 2.2)
             keys.append(("arrow", theme.spark, "next step"))
         canvas.mark(start, "hollow", theme.accent, 6)
         canvas.mark(here, "dot", theme.accent, 5.5 if scene.cursor.step else 3.5)
-        if not all(low <= at <= high for at, (low, high) in zip(here, self.box, strict=True)):
-            canvas.note(f"{theta_name(self.j)} is out of view, at {number(here[0], 3)}")
+        self.point_out(canvas, start, here, minima)
         if hidden:
             canvas.note(f"{count(hidden, 'run')} of another model or other data not shown")
         for note in self.doubts():
             canvas.note(note)
-        if canvas.height > 220 * self.scale:
-            canvas.legend(keys, np.vstack([start, minima]), "↘↙↗↖")
+        canvas.legend(keys)
 
     def _theta_at(self, theta: Floats, point: Floats) -> Floats:
         return np.where(np.arange(2) == self.j, self.tidy(point)[0], theta)

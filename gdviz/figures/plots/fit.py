@@ -93,12 +93,7 @@ class FitFigure(Figure):
         selected = self.picture.selected
         if selected is not None and selected < model.dataset.rows:
             canvas.mark(chart.places(np.array([selected]))[0], "ring", theme.ink, 8)
-        some = np.arange(0, model.dataset.rows, model.dataset.rows // 300 + 1)
-        cramped = chart.x_axes == 2 and not self.wider_than(420)
-        if model.classes and (cramped or 30 * self.scale * len(keys) > canvas.height):
-            keys = keys[:2]  # The classes' names matter most, and the rest would hide the rows.
-        # A legend that dodged moving rows would jump about.
-        canvas.legend(keys, chart.places(some if chart.x_axes else some[:0]), chart.corners())
+        canvas.legend(keys)
 
     def _draw_curves(self, canvas: Canvas) -> list[Key]:
         scene, model, theme = self.picture.scene, self.model, self.theme

@@ -35,7 +35,7 @@ class RidgeFigure(Figure):
         return "λ", ""
 
     def ticks_key(self) -> Hashable:
-        return self.picture.ridge, self.picture.shows_answer
+        return self.picture.ridge
 
     def _unit(self) -> float:
         assert self.picture.ridge
@@ -73,6 +73,11 @@ class RidgeFigure(Figure):
         ]
         return upper + lower[:: len(lower) // 3 + 1]
 
+    def _on_costs(self, costs: Floats) -> Floats:
+        assert self.picture.ridge
+        heights = np.interp(np.log10(costs), self._spans()[1], _COSTS)
+        return np.column_stack([np.log10(self.picture.ridge.lams), heights])
+
     def backdrop_key(self) -> Hashable:
         return self.picture.ridge
 
@@ -82,32 +87,21 @@ class RidgeFigure(Figure):
         if not ridge:
             canvas.note("Solving for each λ…")
             return
-        along, (slopes, costs) = np.log10(ridge.lams), self._spans()
+        along, slopes = np.log10(ridge.lams), self._spans()[0]
         canvas.across(0.51, theme.rule, 1, dashed=False)
         named = bool(ridge.zeros) and ridge.optima.shape[1] <= MOST_NAMED + 1
         for j, values in enumerate(self._squeezed(ridge.optima).T[1:], 1):
             points = np.column_stack([along, np.interp(values, slopes, _SLOPES)])
-            colour, width = (theme.run(j), 1.8) if named else (theme.data, 1.3)
+            colour, width = (theme.shade(theme.data, j), 1.8) if named else (theme.data, 1.3)
             canvas.line(points, colour, width if ridge.optima.shape[1] < 17 else 0)
         if named:
             self._name_zeros(canvas, float(np.interp(0, slopes, _SLOPES)))
 
-        def curve(values: Floats, colour: str) -> Floats:
-            points = np.column_stack([along, np.interp(np.log10(values), costs, _COSTS)])
-            canvas.line(points, colour, 2.2)
-            return points
-
-        curve(ridge.training, theme.accent)
-        keys: list[Key] = [("line", theme.accent, "training")]
+        canvas.line(self._on_costs(ridge.training), theme.accent, 2.2)
         if ridge.validation is not None:
-            best, points = int(np.argmin(ridge.validation)), curve(ridge.validation, theme.spark)
-            keys.append(("line", theme.spark, "held out"))
-            if self.picture.shows_answer:
-                canvas.mark(points[best], "star", theme.spark, 4.5)
-                keys.append(("star", theme.spark, f"best, λ = {number(ridge.lams[best], 2)}"))
+            canvas.line(self._on_costs(ridge.validation), theme.accent, 1.8, dashed=True)
         for name, (_, top) in (("slopes", _SLOPES), ("cost", _COSTS)):
             canvas.text((np.mean(self.box[0]), top + 0.04), name, theme.ink, (0, -1))
-        canvas.legend(keys, (), "↘" if ridge.zeros else "↗")
 
     def _name_zeros(self, canvas: Canvas, level: float) -> None:
         """Each name stands on a stalk, and steps aside from the last one that it would cover."""
@@ -121,13 +115,22 @@ class RidgeFigure(Figure):
             width = canvas.out.measure(name, 12 * self.scale, False)[0] + 10 * self.scale
             tier = next(k for k in range(MOST_NAMED) if left + width < taken.get(k, np.inf))
             taken[tier], top = left, (at, level + way * (tier + 0.9) * row)
-            canvas.line([(at, level), top], self.theme.run(j), 0.8)
-            canvas.mark((at, level), "dot", self.theme.run(j), 4)
-            canvas.text(top, name, self.theme.run(j), (1, 0))
+            canvas.line([(at, level), top], self.theme.shade(self.theme.data, j), 0.8)
+            canvas.mark((at, level), "dot", self.theme.shade(self.theme.data, j), 4)
+            canvas.text(top, name, self.theme.ink, (1, 0))
 
     def draw(self, canvas: Canvas) -> None:
         if lam := self.picture.scene.coming.settings.lam:
             canvas.upright(np.log10(lam), self.theme.ink, 1.2)
+        ridge, theme = self.picture.ridge, self.theme
+        keys: list[Key] = [("line", theme.accent, "training")]
+        if ridge and ridge.validation is not None:
+            keys.append(("dashes", theme.accent, "held out"))
+            if self.picture.shows_answer:
+                best = np.argmin(ridge.validation)
+                canvas.mark(self._on_costs(ridge.validation)[best], "star", theme.ink, 4.5)
+                keys.append(("star", theme.ink, f"best, λ = {number(ridge.lams[best], 2)}"))
+        canvas.legend(keys)
 
     def clicked_at(self, point: Floats) -> Intention:
         return Action.CHANGE_SETTINGS({"lam": rounded(10 ** np.clip(point[0], -300, 300))})

@@ -8,6 +8,7 @@ from gdviz.descent.objectives.plane import LARGEST_COST
 from gdviz.descent.objectives.slices import Estimate
 from gdviz.figures.canvas import Canvas
 from gdviz.figures.figure import Figure
+from gdviz.figures.picture import FOLLOWED_RISE
 
 _ROWS_AT_ONCE = 4_000
 
@@ -50,9 +51,8 @@ class SlopeFigure(Figure):
             ends = bottom - reach, bottom + reach, *bowl.minima[:, self.j]
             return padded(min(ends), max(ends)), padded(0, 1.35 * start.cost)
 
-        sane = scene.cursor.cost <= start.cost and abs(scene.cursor.cost) < 1e6 * (
-            1 + abs(start.cost)
-        )
+        highest = start.cost * (FOLLOWED_RISE if model else 1)
+        sane = -1e6 * (1 + abs(start.cost)) < scene.cursor.cost <= highest
         key = (self.j, start.theta.tobytes(), model and (model.scaled, model.loss))
         return self.held(key, whole, [(here, scene.cursor.cost)] if sane else [])
 
@@ -76,15 +76,21 @@ class SlopeFigure(Figure):
         run *= min(1, 0.4 * np.ptp(self.box[1]) / max(abs(run * slope), 1e-300))
         along = np.array([run, run * slope])
         corner = here + (0, along[1])
-        canvas.fill([here, corner, here + along], theme.good, 0.16, smooth=True)
-        canvas.line([here, corner, here + along], theme.good, 1.2)
-        canvas.line([here - along, here + 1.5 * along], theme.good, 1.8)
+        canvas.fill([here, corner, here + along], theme.quiet, 0.16, smooth=True)
+        canvas.line([here, corner, here + along], theme.quiet, 1.2)
+        canvas.line([here - along, here + 1.5 * along], theme.spark, 1.4)
         away = -int(np.sign(run))
         canvas.text(
-            (here + corner) / 2, f"rise {number(abs(run) * slope, 3)}", theme.good, (away, 0), False
+            (here + corner) / 2,
+            f"rise {number(abs(run) * slope, 3)}",
+            theme.quiet,
+            (away, 0),
+            False,
         )
-        canvas.text(corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.good, (0, -1), False)
-        if self.picture.ready and not scene.ended:
+        canvas.text(
+            corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.quiet, (0, -1), False
+        )
+        if self.picture.shows_next_step:
             to = self.picture.next_theta[self.j]
             canvas.arrows(here, (to, here[1]), theme.spark, 2.2)
             canvas.mark((to, self._costs(np.array([to]))[0]), "hollow", theme.spark, 3.5)
@@ -102,5 +108,6 @@ class SlopeFigure(Figure):
                 False,
             )
         canvas.mark(here, "dot", theme.accent)
+        canvas.pointer(here, theme.accent, "now")
         if self._estimated:
             canvas.note("Away from the dot, estimated from a sample of the rows")

@@ -59,15 +59,17 @@ class SweepFigure(Figure):
                 canvas.fill(beyond, theme.bad, 0.1)
             canvas.upright(edge, theme.bad, 1.2)
             if settings.optimizer == "plain" and not stochastic and bowl.is_quadratic:
-                canvas.upright(np.log10(bowl.fastest_alpha), theme.good, 1.2)
-                keys.append(("dashes", theme.good, f"fastest, {number(bowl.fastest_alpha, 3)}"))
+                canvas.upright(np.log10(bowl.fastest_alpha), theme.ink, 1.2)
+                keys.append(("dashes", theme.ink, f"fastest, {number(bowl.fastest_alpha, 3)}"))
             kind = limit_name(settings, update.objective.rows)
             kind = kind if bowl.is_quadratic else kind.replace("limit", "safe below")
             keys.append(("dashes", theme.bad, f"{kind}, {number(limit, 3)}"))
         canvas.line(points, theme.accent, 2.2)
         now = np.log10(settings.alpha)
-        canvas.mark((now, min(np.interp(now, *points.T), top)), "dot", theme.accent)
-        canvas.legend(keys, points, "↙↖")
+        here = now, np.interp(now, *points.T)
+        canvas.mark(here, "dot", theme.accent)
+        canvas.pointer(here, theme.accent, "now")
+        canvas.legend(keys)
 
     def clicked_at(self, point: Floats) -> Intention:
         return Action.CHANGE_SETTINGS({"alpha": rounded(10 ** np.clip(point[0], -300, 300))})

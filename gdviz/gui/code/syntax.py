@@ -36,7 +36,7 @@ class Highlighter(QSyntaxHighlighter):
         colours = {
             "comment": theme.quiet,
             "string": theme.good,
-            "keyword": mix(theme.run(5), theme.ink, 0.1),
+            "keyword": mix(theme.classes[0], theme.ink, 0.1),
             "function": theme.accent,
             "number": theme.warning,
         }

@@ -21,6 +21,8 @@ _LEFT = Qt.MouseButton.LeftButton
 
 
 class _Marks(pg.GraphicsObject):
+    moved = Signal()  # The figure made room for its legend as it was painted.
+
     def __init__(self, plot: "Plot") -> None:
         super().__init__()
         self._figure, self._area = plot.figure, QRectF()
@@ -45,7 +47,10 @@ class _Marks(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: Any) -> None:
         try:
             if not self._area.isEmpty():
+                before = self._figure.area
                 self._figure.render(QtRenderer(painter, self._backdrops, self._settle.start))
+                if self._figure.area != before:
+                    self.moved.emit()
         except Exception as error:  # PySide crashes if one escapes while a scene is painting.
             sys.excepthook(type(error), error, error.__traceback__)
 
@@ -88,6 +93,7 @@ class Plot(pg.PlotWidget):
         self._placed: tuple = ()
         super().__init__(viewBox=self.view, enableMenu=False, background=None)
         self.view.plot, self._marks = self, _Marks(self)
+        self._marks.moved.connect(self._place_axes, Qt.ConnectionType.QueuedConnection)
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._click.timeout.connect(self._click_late)
         self.switches = QWidget(self)
@@ -127,6 +133,12 @@ class Plot(pg.PlotWidget):
             covered = self.switches.width()
             self.switches.move(size[0] - 8 - covered, 5)
         figure.present(picture, theme, scale, size, covered)
+        self._place_axes()
+        self._marks.refresh()
+        self._drawn = self._appearance(picture, theme, scale)
+
+    def _place_axes(self) -> None:
+        figure, size = self.figure, self.figure.size
         if self._placed != (figure.area, size):
             self._placed, axes = (figure.area, size), figure.axes
             left, top, width, height = figure.area
@@ -134,8 +146,6 @@ class Plot(pg.PlotWidget):
             self.plotItem.layout.setContentsMargins(left - axes.margin, top, *spare)
             self.getAxis("left").setWidth(axes.margin)
             self.getAxis("bottom").setHeight(axes.foot)
-        self._marks.refresh()
-        self._drawn = self._appearance(picture, theme, scale)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

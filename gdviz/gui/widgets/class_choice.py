@@ -4,7 +4,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
 from gdviz.figures.fits.chart import shortened
-from gdviz.figures.fits.classes import class_colours
 from gdviz.figures.theme import Theme
 from gdviz.gui.widgets.controls import button, label
 
@@ -32,7 +31,7 @@ class ClassChoice(QWidget):
             return
         self._shown = names, chosen, theme
         for each, name, shape, colour in zip(
-            self.buttons, names, "●◆", class_colours(theme), strict=False
+            self.buttons, names, "●◆", theme.classes, strict=False
         ):
             each.setText(f"{shape} {shortened(name, 10).replace('&', '&&')}")
             each.setStyleSheet(
