@@ -117,7 +117,7 @@ class Settings:
     )
     beta: float = _row(
         0.9, "β", "How much of the velocity is kept (0.9)", _FRACTION, placeholder="β",
-        control=("Optimizer", "β"), portable=True, brief="β = {:g}".format, rank=23,
+        control=("Descent", "β"), portable=True, brief="β = {:g}".format, rank=23,
         applies=lambda now, rows: bool(OPTIMIZERS[now.optimizer].new_v),
     )
     beta2: float = _row(

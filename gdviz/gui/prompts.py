@@ -6,16 +6,19 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from gdviz.gui.dialogs.choosing import TABLE_FILES, path_to_open
 from gdviz.gui.dialogs.data import DataDialog
 from gdviz.gui.dialogs.generate import GenerateDialog
-from gdviz.gui.dialogs.reading import CrashDialog, KeysDialog
+from gdviz.gui.dialogs.keys import KeysDialog
+from gdviz.gui.dialogs.reading import CrashDialog
 from gdviz.gui.dialogs.rename import RenameDialog
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.presenting.lesson import LessonDialog
+from gdviz.gui.presenting.picker import ScenePicker
 from gdviz.gui.state.controller import Controller
+from gdviz.gui.widgets.screen import show_for_reading
 from gdviz.scenes.opening import Pasted, Request
 
 _OPENABLE = f"Tables, scenes and code ({TABLE_FILES} *.gdviz *.py *.ipynb)"
@@ -26,6 +29,8 @@ class Prompts(QObject):
         super().__init__(parent)
         self._parent, self._controller, self._documents = parent, controller, documents
         self.undoing: list[QAction] = []  # Their keys work in the data dialog too.
+        self.commands: dict[str, QAction] = {}
+        self.menus: list[QMenu] = []
         self._formula = "(x-1)^2 + 10*(y+2)^2 + sin(3*x)"
         self._followed: Request | None = None
 
@@ -53,7 +58,11 @@ class Prompts(QObject):
 
     @cached_property
     def keys_dialog(self) -> KeysDialog:
-        return KeysDialog(self._parent, self._parent.actions())
+        return KeysDialog(self._parent, self.commands, self.menus)
+
+    @cached_property
+    def picker(self) -> ScenePicker:
+        return ScenePicker(self._parent, self._documents)
 
     @cached_property
     def crash_dialog(self) -> CrashDialog:
@@ -117,7 +126,14 @@ class Prompts(QObject):
         return self.lesson_dialog
 
     def show_keys(self) -> None:
-        self.keys_dialog.show()
+        self._show(self.keys_dialog)
+
+    def pick_scene(self) -> None:
+        self.picker.refresh()
+        self._show(self.picker)
+
+    def _show(self, dialog: QWidget) -> None:
+        show_for_reading(dialog, self._parent, self._controller.scene.view.layout == "present")
 
     def report_crash(self, error: BaseException) -> None:
         if self._controller.playback.running:

@@ -134,10 +134,12 @@ class Stage(QWidget):
     def resizeEvent(self, _event: Any) -> None:
         self._controller.changed.emit()
 
-    def present(self, picture: Picture, theme: Theme, scale: float, tables_too: bool) -> None:
+    def present(
+        self, picture: Picture, theme: Theme, scale: float, tables_too: bool, working: bool
+    ) -> None:
         area = Rect(0, 0, self.width(), self.height())
         check = self._controller.debugged
-        places = arrange(picture.scene, area, check.kind if check else None)
+        places = arrange(picture.scene, area, check.kind if check else None, working=working)
         for name in set(self.shown) - set(places):
             if self.parts[name].isAncestorOf(self.window().focusWidget()):
                 self.window().setFocus()  # Or Qt would hand the keys to the next button.

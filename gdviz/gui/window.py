@@ -29,7 +29,7 @@ from gdviz.gui.code.wording import hint
 from gdviz.gui.commands.answering import answer_commands
 from gdviz.gui.commands.checking import check_commands
 from gdviz.gui.commands.files import edit_commands, export_commands, file_commands
-from gdviz.gui.commands.menus import Menus
+from gdviz.gui.commands.menus import MENUS, Menus
 from gdviz.gui.commands.running import run_commands
 from gdviz.gui.commands.toolbar import Toolbar
 from gdviz.gui.commands.viewing import lesson_commands, teaching_commands, view_commands
@@ -42,8 +42,9 @@ from gdviz.gui.panels.data import DataPanel
 from gdviz.gui.panels.settings import SettingsPanel
 from gdviz.gui.panels.status import StatusLine, teaching_hint
 from gdviz.gui.panels.timeline import Timeline
+from gdviz.gui.presenting.caption import Caption
 from gdviz.gui.presenting.presenter import Presenter
-from gdviz.gui.presenting.strip import Caption, Strip
+from gdviz.gui.presenting.strip import Strip
 from gdviz.gui.prompts import Prompts
 from gdviz.gui.stage import Stage
 from gdviz.gui.state.adviser import Adviser
@@ -55,7 +56,7 @@ from gdviz.gui.widgets.sliders import Slider
 from gdviz.scenes.opening import Opened, Request
 from gdviz.scenes.parts import FIGURES
 
-_SIDEBAR_WIDTH = 200
+_SIDEBAR_WIDTH = 188
 _USUAL_FRAME = QSize(16, 48)  # Until the window manager has drawn the real one.
 _READING_PACE = 0.2  # Seconds between changes of the verdict and the tables, while a run plays.
 
@@ -119,15 +120,18 @@ class Window(QMainWindow):
         self.data_panel, self.settings_panel = DataPanel(), SettingsPanel()
         self.breakpoint_panel = BreakpointPanel()
         self.timeline, self.status = Timeline(), StatusLine()
-        self.menus, self.strip = self._menus(), Strip()
+        self.menus = self._menus()
+        self.strip = Strip(self.menus.actions["pick_scene"])
         self.toolbar = Toolbar(self.controller, self.menus)
         self.caption = Caption(self.menus.actions["backward"], self.menus.actions["forward"])
         self.stage.commands, self.stage.menus = self.menus.actions, self.menus.menus
         self.prompts.undoing = [self.menus.actions[name] for name in ("undo", "redo")]
+        self.prompts.commands = self.menus.actions
+        self.prompts.menus = [self.menus.menus[name] for name in MENUS if name != "help"]
         self.addToolBar(self.toolbar)
 
         column = QVBoxLayout(panels := QWidget())
-        column.setContentsMargins(8, 4, 6, 4)
+        column.setContentsMargins(6, 4, 5, 4)
         column.setSpacing(2)
         column.addWidget(self.data_panel)
         column.addSpacing(8)
@@ -139,18 +143,23 @@ class Window(QMainWindow):
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sidebar.setWidget(panels)
         self.sidebar.setFixedWidth(
-            max(_SIDEBAR_WIDTH, self.settings_panel.minimumSizeHint().width() + 22)
+            max(_SIDEBAR_WIDTH, self.settings_panel.minimumSizeHint().width() + 20)
         )
 
+        self._side = QVBoxLayout()
+        self._side.addWidget(self.sidebar, 1)
+        self._middle = QVBoxLayout()
+        self._middle.addWidget(self.caption)
+        self._middle.addWidget(self.stage, 1)
         grid = QGridLayout(centre := QWidget())
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
-        grid.addWidget(self.sidebar, 0, 0, 3, 1)
-        for place, widget in enumerate((self.caption, self.stage, self.timeline)):
-            grid.addWidget(widget, place, 1)
-        grid.addWidget(self.status, 3, 0, 1, 2)
-        grid.addWidget(self.strip, 4, 0, 1, 2)
-        grid.setRowStretch(1, 1)
+        grid.addLayout(self._side, 0, 0)
+        grid.addLayout(self._middle, 0, 1)
+        grid.addWidget(self.status, 1, 0, 1, 2)
+        grid.addWidget(self.strip, 2, 0, 1, 2)
+        grid.setRowStretch(0, 1)
+        self._side.addWidget(self.timeline)
         grid.setColumnStretch(1, 1)
         self.setCentralWidget(centre)
         self.strip.hide()
@@ -178,6 +187,7 @@ class Window(QMainWindow):
         self.status.cancelled.connect(controller.tasks.cancel)
         documents.in_doubt.connect(self.prompts.examine)
         self.presenter.panels_wanted.connect(self.show_panels)
+        self.presenter.pointer.shown.connect(self.strip.show_controls)
         self.appearance.changed.connect(self._request_frame)
 
     def _request_frame(self) -> None:
@@ -215,12 +225,15 @@ class Window(QMainWindow):
         if not self.presenter.active:  # The settings are the program's, and it needs the room.
             self.sidebar.setVisible(not check)
             self.timeline.setVisible(not check or check.is_drawn)
+            home = self._middle if scene.view.layout == "debug" else self._side
+            if home.indexOf(self.timeline) < 0:
+                home.addWidget(self.timeline)
         width = self.width() if self.presenter.active else self.stage.width()
         self.caption.present(scene, documents.place_text, theme, scale, width)
         if readable:
             self.menus.refresh()
         self.toolbar.present(theme)
-        self.stage.present(picture, theme, scale, readable)
+        self.stage.present(picture, theme, scale, readable, self.presenter.shows_working)
         if readable:
             self._verdict = self.adviser.verdict(scene, picture.ready)
         if self.presenter.active:

@@ -38,7 +38,8 @@ def test_a_clicker_goes_through_a_lesson_and_back(launch, name):
         app.press("PgDown", wait=False)
         app.until(lambda: app.controller.playback.idle or app.controller.playback.playing)
         answered |= {documents.place} if app.scene.ended else set()
-    app.press(*["PgUp"] * len(answered))
+    while documents.bookmarks:
+        app.press("PgUp")
     assert (documents.place, app.step, app.scene.view.layout) == (0, 0, "present")
 
 

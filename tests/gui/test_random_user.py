@@ -69,6 +69,7 @@ class RandomUser:
             self.command: 40, self.transport: 16, self.mouse: 14, self.control: 16,
             self.load: 3, self.wait: 6, self.resize: 1, self.export: 0.3, self.save: 0.5,
             self.debug: 2, self.rename: 1, self.predict: 0.5, self.overrule: 1, self.by_hand: 2,
+            self.pick: 1.5,
         }  # fmt: skip
         self.chance.choices(list(weights), list(weights.values()))[0]()
         self.app.paint()
@@ -85,7 +86,10 @@ class RandomUser:
     def transport(self):
         self.window.activateWindow()
         self.app.press(
-            self.chance.choice(["Space", "Right", "Left", "End", ".", "]", "Esc"]), wait=False
+            self.chance.choice(
+                ["Space", "Right", "Left", "End", ".", "]", "Esc", "PgDown", "PgUp"]
+            ),
+            wait=False,
         )
 
     def somewhere(self, widget):
@@ -117,6 +121,7 @@ class RandomUser:
     def control(self):
         for fold in self.window.settings_panel.folds.values():
             fold.handle.setChecked(True)
+        self.window.strip.show_controls(True)
         controls = [
             c for kind in (Entry, Slider, Choice, Switch) for c in self.window.findChildren(kind)
         ]
@@ -143,6 +148,13 @@ class RandomUser:
         elif self.chance.random() < 0.3:
             request = Request(self.folder / "messy.csv")
         self.window.documents.open(request)
+
+    def pick(self):
+        self.window.menus.actions["pick_scene"].trigger()
+        picker = self.window.prompts.picker
+        surface = self.chance.choice([picker.lessons, picker.scenes]).viewport()
+        QTest.mouseClick(surface, LEFT, pos=self.somewhere(surface))
+        picker.close()
 
     def rename(self):
         self.window.menus.actions["rename"].trigger()

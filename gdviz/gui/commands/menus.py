@@ -44,7 +44,8 @@ MENUS = {
     ),
     "lesson": (
         "&Lesson",
-        "lessons edit_lesson add_scene - forward backward - displays larger smaller blank leave",
+        "lessons edit_lesson add_scene - pick_scene forward backward - "
+        "displays larger smaller blank leave",
     ),
     "help": ("&Help", "keys"),
 }

@@ -33,6 +33,7 @@ class Toolbar(QToolBar):
         self._look: object = None
         self._fitted: object = None
         self.setMovable(False)
+        self.setFixedHeight(30)
         self.setIconSize(QSize(18, 18))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)

@@ -175,7 +175,10 @@ def lesson_commands(controller: Controller, presenter: Presenter, prompts: Promp
             presenter.forward,
         ),
         "backward": Command(
-            "&Backward", "PgUp", "Rewind, previous scene; with no lesson, step back", presenter.back
+            "&Backward", "PgUp", "Undo one Forward; with no lesson, step back", presenter.back
+        ),
+        "pick_scene": Command(
+            "&Go to a scene…", "G", "Any scene, or any lesson of the course", prompts.pick_scene
         ),
         "edit_lesson": Command(
             "&Build a lesson…", "Ctrl+B", "Arrange scenes and write captions", prompts.edit_lesson

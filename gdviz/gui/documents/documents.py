@@ -19,13 +19,13 @@ from gdviz.gui.dialogs.choosing import path_to_save
 from gdviz.gui.dialogs.notes import in_brief, notes_of
 from gdviz.gui.documents import saving
 from gdviz.gui.documents.gestures import Gestures
-from gdviz.gui.documents.undo import Document, UndoHistory
+from gdviz.gui.documents.undo import Bookmark, Document, UndoHistory
 from gdviz.gui.documents.unsaved import Ledger, Work, pieces
 from gdviz.gui.state.check import Check
 from gdviz.gui.state.controller import Controller
 from gdviz.gui.state.point_edits import PointEdits
 from gdviz.gui.state.tasks import Task
-from gdviz.scenes.file import SUFFIX, write_lesson
+from gdviz.scenes.file import SUFFIX, shipped_lessons, write_lesson
 from gdviz.scenes.opening import Opened, Pasted, Request, open_request
 from gdviz.scenes.renaming import renamed
 from gdviz.scenes.scene import Lesson, Scene
@@ -74,6 +74,7 @@ class Documents(QObject):
         self.place: int | None = None  # Which of the lesson's scenes is on show.
         self.building = False  # Then the lesson stays while other data is opened for it.
         self.history, self._ledger = UndoHistory(), Ledger()
+        self.bookmarks: list[Bookmark] = []  # One for each Forward since the last change.
         self._baseline: Dataset | None = None
         self._home: Path | None = None
         self._lines = count()
@@ -94,6 +95,11 @@ class Documents(QObject):
     def place_text(self) -> str:
         scenes = len(self.lesson.scenes)
         return f"{self.place + 1} / {scenes}" if self.place is not None and scenes > 1 else ""
+
+    @property
+    def shipped_name(self) -> str | None:
+        names = {lesson.title: name for name, lesson in shipped_lessons().items()}
+        return None if self._home else names.get(self.lesson.title)
 
     @property
     def data_path(self) -> Path | None:
@@ -130,6 +136,7 @@ class Documents(QObject):
     def record(self, name: str, gesture: object = None) -> None:
         now = self._document()
         self._ledger.leave(now)
+        self.bookmarks = []
         self.history.record(name, now, gesture or self._gestures.current)
 
     def undo_name(self) -> str:
@@ -151,7 +158,7 @@ class Documents(QObject):
             self._travel(back=False)
 
     def _travel(self, back: bool) -> None:
-        now = self._document()
+        now, self.bookmarks = self._document(), []
         self._ledger.leave(now, *(entry.document for entry in reversed(self.history.future)))
         self._return_to(self.history.travel(now, back).document, now)
 
@@ -276,6 +283,23 @@ class Documents(QObject):
                 self.record("the change of scene")
             self._ledger.leave(self._document())
             self._show_scene(place)
+
+    def bookmark(self) -> Callable[[], None]:
+        """Notes where things stand. Call what it returns once they have gone forward."""
+        left, earlier = replace(self._document(), scene=self.current()), self.bookmarks
+
+        def arrive() -> None:
+            self.bookmarks = [*earlier, Bookmark(left, self.lesson, self.place)]
+
+        return arrive
+
+    def return_to_bookmark(self) -> None:
+        then, now = self.bookmarks.pop().left, self._document()
+        if then.scene_line == now.scene_line:  # What was shown or hidden meanwhile stays so.
+            view = replace(now.scene.view, phase=then.scene.view.phase)
+            then = replace(then, scene=replace(then.scene, view=view))
+        self._ledger.leave(now)
+        self._return_to(then, now)
 
     def revise_lesson(self, lesson: Lesson, place: int | None) -> None:
         def runs(each: Lesson) -> list[object]:

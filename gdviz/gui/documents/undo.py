@@ -50,6 +50,15 @@ class Document:
                     yield from (model.table, model.training, data.x, data.y, data.lines)
 
 
+@dataclass(frozen=True, eq=False)
+class Bookmark:
+    """What one Forward left, and the scene that it led to."""
+
+    left: Document
+    lesson: Lesson
+    place: int | None
+
+
 class Entry:
     def __init__(self, name: str, document: Document, gesture: object = None) -> None:
         self.name, self.document, self.gesture = name, document, gesture

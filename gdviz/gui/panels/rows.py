@@ -140,7 +140,8 @@ class _Model(QAbstractTableModel):
 def plain_table(table: QTableView, scale: float = 1) -> None:
     """Whole rows are selected, nothing is edited, and every row is one height."""
     table.setFont(font(12 * scale))
-    table.horizontalHeader().setFont(font(12 * scale))
+    # A header that a style sheet has touched takes no notice of setFont.
+    table.horizontalHeader().setStyleSheet(f"font-size: {round(12 * scale)}px")
     table.verticalHeader().hide()
     table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     table.verticalHeader().setMinimumSectionSize(1)

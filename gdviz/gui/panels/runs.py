@@ -71,7 +71,8 @@ class RunsPanel(Card):
         self.title.display("Runs" if others else "Runs: pin one or race some, from Compare")
         self._compared = [trail.other for trail in (main, *others)]
         self.table.setRowCount(len(self._compared))
-        self.table.setColumnHidden(3, not picture.scene.regression)
+        self.table.setColumnHidden(3, not picture.scene.regression or self.width() < 500 * scale)
+        self.table.setColumnHidden(6, picture.scene.view.layout == "present")
         for column, width in {0: 20, 2: 62, 3: 72, 4: 70, 5: 112, 6: 22}.items():
             self.table.setColumnWidth(column, round(width * scale))
         for column in (4, 5):

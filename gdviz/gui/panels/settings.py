@@ -13,15 +13,21 @@ from gdviz.descent.stability import alpha_limit, limit_name
 from gdviz.explaining.studies import alpha_span, lambda_span
 from gdviz.figures.theme import Theme
 from gdviz.gui.widgets.controls import Choice, Entry, Fold, Form, Segments, Switch, label, row
-from gdviz.gui.widgets.sliders import LogSlider
+from gdviz.gui.widgets.sliders import ValueSlider
 from gdviz.scenes.scene import Scene
 
+BETA_SPAN = 0, 0.99
 _UNFOLDED = "Descent"
 # The settings that have a slider beside their number.
-_SLIDERS = {"alpha": ". Past the red mark, descent is not safe", "lam": "", "batch_size": ""}
+_SLIDERS = {
+    "alpha": ". Past the red mark, descent is not safe",
+    "beta": "",
+    "lam": "",
+    "batch_size": "",
+}
 
 
-def display_alpha(slider: LogSlider, scene: Scene, theme: Theme) -> float | None:
+def display_alpha(slider: ValueSlider, scene: Scene, theme: Theme) -> float | None:
     """Returns the limit that it marked."""
     settings, bowl = scene.coming.settings, scene.coming.cost_function.bowl
     limit = alpha_limit(bowl, settings) if scene.shows_answer else None
@@ -48,7 +54,7 @@ class SettingsPanel(QWidget):
         self.fields: dict[str, Any] = {}
         self._rows: dict[str, tuple[Form, QWidget]] = {}
         self._shown: object = None
-        self.sliders: dict[str, LogSlider] = {}
+        self.sliders: dict[str, ValueSlider] = {}
         self.folds: dict[str, Fold] = {}
         self.limit, self._top = label(name="quiet"), Form(top := QWidget())
         self._top.addRow(label(_UNFOLDED, "heading"))
@@ -70,7 +76,7 @@ class SettingsPanel(QWidget):
         signal = field.entered if isinstance(field, Entry) else field.chosen
         signal.connect(lambda value: self._ask(name, value))
         if name in _SLIDERS:
-            slider = self.sliders[name] = LogSlider(setting.about + _SLIDERS[name], default == 0)
+            slider = self.sliders[name] = ValueSlider(setting.about + _SLIDERS[name], default == 0)
             slider.chosen.connect(
                 lambda v: self._ask(name, round(v) if type(default) is int else v)
             )
@@ -107,6 +113,7 @@ class SettingsPanel(QWidget):
         notes += ["decays"] * (settings.schedule != "constant")
         self.limit.setText(", ".join(notes))
         self._top.reveal(self.limit, notes)
+        self.sliders["beta"].display(settings.beta, BETA_SPAN)
         if model:
             self.sliders["lam"].display(settings.lam, lambda_span(model))
             self.sliders["batch_size"].display(settings.batch_size, (1, model.rows))

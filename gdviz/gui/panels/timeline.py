@@ -2,14 +2,15 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gdviz.common.text import exact, number, rounded, theta_name
-from gdviz.gui.widgets.controls import Entry, Readout, label
+from gdviz.gui.widgets.controls import Entry, Readout, label, row
 from gdviz.gui.widgets.sliders import Slider
 from gdviz.scenes.scene import Scene
 
 _POSITIONS = 100_000
+_ACROSS, _UP = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.BottomToTop
 
 
 def _side_by_side(scene: Scene) -> list[str]:
@@ -33,16 +34,15 @@ class Timeline(QWidget):
         super().__init__()
         self._last = 0
         self.slider = Slider("Drag to go back to any step", _POSITIONS)
-        self.step = Entry("Type a step to go to it", width=92)
-        self.readout = Readout()
+        self.step = Entry("Type a step to go to it", width=72)
+        self.total, self.readout = Readout(), Readout()
+        self.total.setMinimumWidth(60)
         self.theta = Entry("θ at this step. Type another to go on from there", width=190)
         self._theta_label = label("θ")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(6, 2, 6, 2)
+        layout = self._layout = QBoxLayout(_ACROSS, self)
+        layout.setContentsMargins(6, 3, 5, 3)
         layout.addWidget(self.slider, 2)
-        layout.addWidget(label("step"))
-        layout.addWidget(self.step)
-        layout.addSpacing(8)
+        layout.addWidget(row(label("step"), self.step, self.total, stretch=2))
         layout.addWidget(self.readout, 3)
         layout.addWidget(self._theta_label)
         layout.addWidget(self.theta)
@@ -62,23 +62,24 @@ class Timeline(QWidget):
         self.slider.setMaximum(min(self._last, _POSITIONS))
         self.slider.place(cursor.step * self.slider.maximum() / max(self._last, 1))
         self.step.display(f"{cursor.step:,}")
-        parts = [f"of {self._last:,}"] if cursor.step < self._last else []
+        self.total.display(f"of {self._last:,}" if cursor.step < self._last else "")
+        self._layout.setDirection(_ACROSS if debugging else _UP)  # Explore has it in the sidebar.
+        parts = []
         if model and cursor.rows_seen(model.rows) != cursor.step * model.rows:
             parts.append(f"epoch {cursor.rows_seen(model.rows) / model.rows:,.2f}")
-        parts.append(f"J {number(cursor.cost, 6, steady=True)}")
+        parts.append(f"J = {number(cursor.cost, 6, steady=True)}")
         if checking:
             parts[-1:] = _side_by_side(scene)
         elif debugging:
             slope = np.linalg.norm(scene.coming.cost_function.gradient(cursor.theta))
-            parts.append(f"‖∇J‖ {number(float(slope), 4, steady=True)}")
+            parts.append(f"‖∇J‖ = {number(float(slope), 4, steady=True)}")
             self.theta.display(", ".join(exact(rounded(value, 8)) for value in cursor.theta[free]))
         else:
             scaled = "scaled " if model and model.scaled else ""
-            shown = ((j, cursor.theta[j]) for j in free[:4])
-            parts.append(
-                scaled + "   ".join(f"{theta_name(j)} {number(v, 6, True)}" for j, v in shown)
-            )
+            parts += [
+                f"{scaled}{theta_name(j)} = {number(cursor.theta[j], 6, True)}" for j in free[:4]
+            ]
             parts[-1] += "   …" * (len(free) > 4)
-        self.readout.display("     ".join(parts))
+        self.readout.display(("     " if debugging else "\n").join(parts))
         self.theta.setVisible(debugging and not checking)
         self._theta_label.setVisible(debugging and not checking)

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
@@ -14,10 +15,12 @@ from gdviz.figures.figure import figure_named
 from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.picture import Picture
 from gdviz.figures.theme import Theme
+from gdviz.gui.plots.guard import handle_at, is_guarded
 from gdviz.gui.plots.renderer import SETTLE, Backdrops, QtRenderer, measure
 from gdviz.scenes.scene import View
 
 _LEFT = Qt.MouseButton.LeftButton
+_SLIP = 10  # Pixels that a hand may move in a click.
 
 
 class _Marks(pg.GraphicsObject):
@@ -62,21 +65,29 @@ class _ViewBox(pg.ViewBox):
         super().__init__(enableMenu=False, defaultPadding=0)
         self.plot: Plot
         self._drag: Drag | None = None
+        self._meant = False
         self.disableAutoRange()
 
     def mouseClickEvent(self, event: Any) -> None:
         event.accept()
-        self.plot.click(self.plot.point_at(event.scenePos()), event.button(), event.double())
+        if event.double() or not is_guarded(self.plot.figure, event.modifiers()):
+            self.plot.click(self.plot.point_at(event.scenePos()), event.button(), event.double())
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()
         plot, figure, point = self.plot, self.plot.figure, self.plot.point_at(event.scenePos())
+        start = event.buttonDownScenePos()
+        if event.isStart():
+            self._meant = not is_guarded(figure, event.modifiers())
         if event.isStart() and event.button() == _LEFT and axis is None:
-            self._drag = figure.grab_at(plot.point_at(event.buttonDownScenePos()))
+            grab = figure.grab_at if self._meant else partial(handle_at, figure)
+            self._drag = grab(plot.point_at(start))
+        self._meant |= (event.scenePos() - start).manhattanLength() > _SLIP * figure.scale
         drag, self._drag = self._drag, None if event.isFinish() else self._drag
         figure.dragging = bool(self._drag)
         shift = plot.point_at(event.lastScenePos()) - point
-        plot.ask(drag(point) if drag else figure.panned(shift, axis))
+        if self._meant:
+            plot.ask(drag(point) if drag else figure.panned(shift, axis))
 
     def wheelEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()

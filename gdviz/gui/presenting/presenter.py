@@ -1,15 +1,27 @@
 """Presenting: full screen, large type, and a clicker's two keys."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QWidget
 
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.gui.documents.documents import Documents
+from gdviz.gui.presenting.pointer import Pointer
 from gdviz.gui.state.controller import Controller
 from gdviz.gui.state.point_edits import PointEdits
+from gdviz.gui.state.store import Notice
+from gdviz.scenes.file import shipped_lessons
+from gdviz.scenes.opening import BuiltIn, Request
+from gdviz.scenes.scene import Scene
 
 _SIZES = (0.6, 2.0)
+
+
+def _progress(scene: Scene, moving: bool = False) -> tuple[int, int, bool]:
+    return scene.cursor.step, -1 if scene.view.phase is None else scene.view.phase, moving
 
 
 class Presenter(QObject):
@@ -25,6 +37,8 @@ class Presenter(QObject):
         self.size = 1.0
         self.windowed: QByteArray | None = None  # The geometry to go back to.
         self._layout_before = "explore"
+        self._offer: Notice | None = None
+        self.pointer = Pointer(window)
         self.curtain = QWidget(window)
         self.curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.curtain.setStyleSheet("background: black")
@@ -42,6 +56,12 @@ class Presenter(QObject):
             return 1.15 if fills >= 1.6 else 1.0
         return round(self.size * max(fills, 1.25), 2)
 
+    @property
+    def shows_working(self) -> bool:
+        """A scene that was made in Debug is about its working."""
+        lesson, place = self._documents.lesson, self._documents.place
+        return self.active and place is not None and lesson.scenes[place].view.layout == "debug"
+
     def follow_layout(self) -> None:
         """Enter or leave full screen, whatever it was that changed the layout."""
         window = self._window
@@ -57,8 +77,10 @@ class Presenter(QObject):
                 window.setScreen(self.screen)
                 window.move(self.screen.geometry().topLeft())
             window.showFullScreen()
+            self.pointer.switch(True)
         elif not self.active and self.windowed is not None:
             self.curtain.hide()
+            self.pointer.switch(False)
             window.showNormal()
             window.restoreGeometry(self.windowed)
             self.panels_wanted.emit(True)
@@ -88,26 +110,62 @@ class Presenter(QObject):
     def forward(self) -> None:
         """In a lesson: play the scene, finish it, then go to the next. Otherwise, one step."""
         documents, scene = self._documents, self._controller.scene
-        playback = self._controller.playback
+        playback, arrive = self._controller.playback, documents.bookmark()
         if not self.curtain.isHidden():
-            self.blank()
-        elif documents.place is None:
-            playback.step()
-        elif scene.ended:
+            return self.blank()
+        if documents.place is None:
+            return playback.step()
+        if scene.ended and documents.place + 1 == len(documents.lesson.scenes):
+            return self._leave_lesson(arrive)
+        if scene.ended:
             documents.go_to(documents.place + 1)
-        elif scene.view.phase is not None:
-            playback.step_phase()
         elif playback.playing:
             playback.seek(MAX_STEPS)
-        elif playback.idle:
+        elif not playback.idle:
+            return None
+        elif scene.view.phase is not None:
+            playback.step_phase()
+        else:
             playback.play()
+        return arrive()
+
+    @property
+    def _offering(self) -> bool:
+        return bool(self._offer) and self._controller.notice is self._offer
+
+    def _leave_lesson(self, arrive: Callable[[], None]) -> None:
+        """The first press offers the course's next lesson, and the second opens it."""
+        name = dict(pairwise(shipped_lessons())).get(self._documents.shipped_name or "")
+        if name and self._offering:
+            self._documents.open(Request(BuiltIn(name)), arrive)
+            return
+        onward = f" Page Down goes on to “{shipped_lessons()[name].title}”." if name else ""
+        self._controller.tell(f"That is the end of the lesson.{onward}")
+        self._offer = self._controller.notice
 
     def back(self) -> None:
-        """In a lesson: to the start of this scene, or from there to the one before."""
-        documents, scene = self._documents, self._controller.scene
-        if documents.place is None:
-            self._controller.playback.back()
-            return
-        saved = documents.lesson.scenes[documents.place]
-        untouched = (scene.cursor.step, scene.view.phase) == (saved.cursor.step, saved.view.phase)
-        documents.go_to(documents.place - untouched)
+        """Undo one Forward. With none to undo: this scene's start, or the end of the one before."""
+        documents, controller = self._documents, self._controller
+        if not self.curtain.isHidden():
+            return self.blank()
+        if (place := documents.place) is None:
+            return controller.playback.back()
+        if self._offering:
+            controller.tasks.cancel("open")
+            return controller.dismiss()
+        now = _progress(controller.scene, not controller.playback.idle)
+        at_start = now <= _progress(documents.lesson.scenes[place])
+        while documents.bookmarks:
+            mark = documents.bookmarks[-1]
+            if (mark.lesson, mark.place) != (documents.lesson, place):
+                break
+            within = (mark.left.lesson, mark.left.place) == (mark.lesson, place)
+            if _progress(mark.left.scene) < now if within else at_start:
+                return documents.return_to_bookmark()
+            if not within:
+                break
+            documents.bookmarks.pop()  # Other keys have gone back past it.
+        documents.go_to(max(place - at_start, 0))
+        if at_start and place:
+            controller.playback.seek(MAX_STEPS)
+        return None

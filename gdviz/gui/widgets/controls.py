@@ -104,7 +104,7 @@ def button(text: str, name: str, about: str = "", menu: QMenu | None = None) -> 
 
 
 class Readout(QWidget):
-    """One line of changing text, cut short if need be. It never moves its neighbours."""
+    """Lines of changing text, cut short if need be. Their length moves no neighbour."""
 
     def __init__(self, pixels: float = 13, bold: bool = False) -> None:
         super().__init__()
@@ -113,16 +113,19 @@ class Readout(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().height() + 2)
+        return QSize(40, self.fontMetrics().lineSpacing() * (1 + self.text.count("\n")) + 2)
 
     def display(self, text: str) -> None:
         if text != self.text:
+            if text.count("\n") != self.text.count("\n"):
+                self.updateGeometry()
             self.text = text
             self.setAccessibleName(text)
             self.update()
 
     def paintEvent(self, _event: Any) -> None:
-        text = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
+        elided, lines = self.fontMetrics().elidedText, self.text.split("\n")
+        text = "\n".join(elided(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.align | Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -222,6 +225,7 @@ class Segments(QWidget):
             each.setCheckable(True)
             each.setProperty("end", {0: "first", len(options) - 1: "last"}.get(index))
             each.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(each.text()) + 10)
             each.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
             group.addButton(each)
             layout.addWidget(each)

@@ -19,6 +19,8 @@ class Slider(QSlider):
     """A click goes straight to the place clicked."""
 
     moved = Signal(int)
+    guarded = False  # Then only a drag of its handle moves it.
+    _pressed = math.inf
 
     def __init__(self, about: str, positions: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -27,10 +29,18 @@ class Slider(QSlider):
         self.actionTriggered.connect(lambda _: self.moved.emit(self.sliderPosition()))
 
     def mousePressEvent(self, event: Any) -> None:
-        self.setSliderDown(True)
+        self._pressed = event.position().x()
+        handle = 8 + self.value() / max(self.maximum(), 1) * (self.width() - 16)
+        self.setSliderDown(not self.guarded or abs(self._pressed - handle) < self.height() / 2)
         self.mouseMoveEvent(event)
 
+    def wheelEvent(self, event: Any) -> None:
+        event.ignore() if self.guarded else super().wheelEvent(event)
+
     def mouseMoveEvent(self, event: Any) -> None:
+        if self.guarded and abs(event.position().x() - self._pressed) < 6:
+            return
+        self._pressed = math.inf
         if self.isSliderDown():
             pixel = round(event.position().x()) - 8
             self.setValue(
@@ -46,8 +56,11 @@ class Slider(QSlider):
             self.setValue(round(min(max(position, 0), self.maximum())))
 
 
-class LogSlider(Slider):
-    """Its far left can stand for zero, and the part past a limit is marked."""
+class ValueSlider(Slider):
+    """On a log scale, unless its span starts at zero.
+
+    Its far left can stand for zero, and the part past a limit is marked.
+    """
 
     chosen = Signal(float)
 
@@ -60,12 +73,19 @@ class LogSlider(Slider):
         self.moved.connect(self._choose)
 
     def _share(self, value: float) -> float:
+        if not self.span[0]:
+            return value / self.span[1]
         return (
             math.log(value / self.span[0]) / math.log(self.span[1] / self.span[0]) if value else 0
         )
 
+    def _value_at(self, share: float) -> float:
+        if not self.span[0]:
+            return round(share * self.span[1], 2)
+        return rounded(self.span[0] * (self.span[1] / self.span[0]) ** share)
+
     def _choose(self, position: int) -> None:
-        value = rounded(self.span[0] * (self.span[1] / self.span[0]) ** (position / self.maximum()))
+        value = self._value_at(position / self.maximum())
         value = 0 if self._from_zero and position == 0 else value
         if value != self._value:
             self._value = value
