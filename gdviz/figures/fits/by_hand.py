@@ -48,11 +48,7 @@ def draw_handles(canvas: Canvas, chart: Chart) -> None:
         canvas.mark(handle, "hollow", theme.accent, 8)
     canvas.dots(handles, theme.accent, 3.5)
     cost = number(chart.figure.picture.scene.cursor.cost, 4, True)
-    pixel = canvas.pixels(handles[-2])
-    up = 1 if pixel[1] > 40 * canvas.scale else -1
-    canvas.text(
-        canvas.points(pixel - (0, 8 * up * canvas.scale)), f"J = {cost}", theme.ink, (0, up)
-    )
+    canvas.text(canvas.points((0.31 * canvas.width, 0)), f"J = {cost}", theme.ink, (0, -1))
 
 
 def grab_line(chart: Chart, point: Floats) -> Drag | None:
