@@ -32,16 +32,16 @@ def test_an_answer_shows_only_for_its_own_run(launch):
     app = launch("lesson-5")
     answer = app.scene.answer
     assert "slow" in answer
-    for name, other, own in [("alpha", "0.5", "0.002"), ("steps", "9000", "60")]:
+    for name, other, own in [("alpha", "0.5", "0.02"), ("steps", "9000", "8")]:
         app.set(name, other)
         assert app.scene.off_script and not app.scene.answer
         app.set(name, own)
         assert app.scene.answer == answer
-    app.controller.playback.seek(20)
+    app.controller.playback.seek(4)
     app.settle()
     app.set("alpha", "0.5")
     assert not app.scene.answer
-    app.set("alpha", "0.002")
+    app.set("alpha", "0.02")
     app.controller.playback.restart()
     assert app.scene.answer == answer
     data = app.scene.regression.dataset
@@ -49,11 +49,11 @@ def test_an_answer_shows_only_for_its_own_run(launch):
     assert not app.scene.answer
     app.controller.change({}, dataset=data.with_point_added(1, 1).without_point(data.rows))
     assert app.scene.answer == answer
-    app.controller.set_start((3, 3))
+    app.controller.set_start((0, 3))
     assert not app.scene.answer
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", range(1, 14))
 def test_every_shipped_answer_survives_playing_and_restarting(launch, number):
     app = launch(f"lesson-{number}")
     for place in range(len(app.window.documents.lesson.scenes)):
@@ -68,15 +68,15 @@ def test_every_shipped_answer_survives_playing_and_restarting(launch, number):
 
 
 def test_a_changed_scene_is_saved_and_exported_without_its_answer(launch, answers, tmp_path):
-    app = launch("lesson-5", alpha=0.5)
+    app = launch("lesson-5", alpha=0.004)
     app.press("End")
     drawn = as_svg(app.window.picture(), ExportOptions())
-    assert "were changed" in drawn and "60 steps" in drawn
+    assert "were changed" in drawn and "Out of steps" in drawn
     answers.path = tmp_path / "a.gdviz"
     assert app.window.documents.save_scene()
     app.open(answers.path)
     assert not app.scene.answer
-    app.set("alpha", "0.002")
+    app.set("alpha", "0.02")
     assert "slow" in app.scene.answer
 
 
