@@ -25,25 +25,30 @@ _DIRECTIONS = {
     "nesterov": ("(g + β·v)", "v: velocity, β·v + g", "β: share of v kept"),
     "adagrad": ("g/√s", "s: sum of g² so far"),
     "rmsprop": ("g/√s", "s: running mean of g²"),
-    "adam": ("v/√s", "v, s: running means of g, g²"),
+    "adam": ("v/√s", "v, s: corrected running means of g, g²"),
 }
 
 
 def _rule(update: Update) -> str:
     direction, *meanings = _DIRECTIONS[update.settings.optimizer]
     rule = f"θ ← θ − α·{direction}" + ", then toward 0" * bool(update.corner)
-    return _GAP.join([rule, "θ: parameters", "α: learning rate", "g: gradient", *meanings])
+    gradient = (
+        "g: " + "batch's " * update.settings.is_stochastic(update.objective.rows) + "gradient"
+    )
+    return _GAP.join([rule, "θ: parameters", "α: learning rate", gradient, *meanings])
 
 
 def _numbers(picture: Picture, update: Update) -> str:
     parts, scene = [], picture.scene
+    asking = scene.words.question and not (scene.shows_answer or scene.cursor.step)
     shown = [j for j in scene.pair if j in update.objective.free]
     for j in shown if picture.ready and scene.view.phase is None else ():
         moved = update.before.theta[j] - update.alpha * update.direction[j]
         values = update.before.theta[j], update.direction[j], moved
         old, direction, new = (number(value, 3, steady=True) for value in values)
+        new = "?" if asking else new
         parts.append(f"{theta_name(j)} ← {old} − {number(update.alpha, 3)} × ({direction}) = {new}")
-        if update.corner and j:
+        if update.corner and j and not asking:
             parts[-1] += f" → {number(update.new_theta[j], 3, steady=True)}"
     return _GAP.join(parts)
 
