@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from driver import LEFT, RIGHT, turn_wheel
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.scenes.file import shipped_lessons
+from gdviz.scenes.scene import Words
 from reference import synthetic
 
 COURSE = list(shipped_lessons())
@@ -180,3 +181,21 @@ def test_debug_has_room_for_its_headings_on_a_small_screen(launch):
     contour = app.part("contour")
     assert contour.figure.heading_holds("Contour", "")
     assert app.part("cost").width() > 200
+
+
+@pytest.mark.parametrize("layout", ["F3", "F4"])
+def test_the_sidebar_holds_its_widest_controls(launch, layout):
+    app = launch(COLUMNS, size=(1008, 720), method="minibatch", optimizer="nesterov", lam=1)
+    for fold in app.window.settings_panel.folds.values():
+        fold.handle.setChecked(True)
+    app.press(layout)
+    assert app.window.sidebar.widget().width() <= app.window.sidebar.viewport().width()
+
+
+def test_the_strip_does_not_answer_a_lessons_question(app):
+    app.controller.show(words=Words(question="Where does it land?"))
+    app.press("H")
+    present(app)
+    assert app.window.strip.numbers.text.count("= ?") == 2
+    app.press("Right")
+    assert "?" not in app.window.strip.numbers.text

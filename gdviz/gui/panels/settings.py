@@ -56,7 +56,7 @@ class SettingsPanel(QWidget):
         self._shown: object = None
         self.sliders: dict[str, ValueSlider] = {}
         self.folds: dict[str, Fold] = {}
-        self.limit, self._top = label(name="quiet"), Form(top := QWidget())
+        self.limit, self._top = label(name="quiet", wrap=True), Form(top := QWidget())
         self._top.addRow(label(_UNFOLDED, "heading"))
         for name, setting in SETTINGS.items():
             if setting.control:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from gdviz.common.text import exact, number, rounded, theta_name
 from gdviz.gui.widgets.controls import Entry, Readout, label, row
@@ -26,12 +26,13 @@ def _side_by_side(scene: Scene) -> list[str]:
     ]
 
 
-class Timeline(QWidget):
+class Timeline(QFrame):
     sought = Signal(object)  # A step, or the text typed for one.
     theta_entered = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("timeline")
         self._last = 0
         self.slider = Slider("Drag to go back to any step", _POSITIONS)
         self.step = Entry("Type a step to go to it", width=72)

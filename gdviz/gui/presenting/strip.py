@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QAction, QFontMetrics, QPainter
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from gdviz.common.text import number, theta_name
 from gdviz.descent.optimizers import OPTIMIZERS
@@ -78,10 +78,11 @@ class Strip(QWidget):
         self.message.flags |= Qt.TextFlag.TextWordWrap.value
         for line in (self.step, self.numbers, self.rule, self.message):
             line.setParent(self)
-        self.controls = QWidget(self, autoFillBackground=True)
+        self.controls = QFrame(self, objectName="floating")
         self.controls.hide()
         layout = QHBoxLayout(self.controls)
-        layout.setContentsMargins(14, 0, 14, 0)
+        layout.setContentsMargins(12, 2, 12, 2)
+        layout.setSpacing(14)
         self.sliders = {"alpha": ValueSlider("The learning rate α"), "beta": ValueSlider("β")}
         self._values = {name: Readout() for name in self.sliders}
         for name, slider in self.sliders.items():
@@ -95,7 +96,7 @@ class Strip(QWidget):
         self._marked: tuple = ()
 
     def show_controls(self, shown: bool) -> None:
-        self.controls.setVisible(self.isVisible() and (shown or self.controls.underMouse()))
+        self.controls.setVisible(self.isVisible() and shown)
         self.controls.raise_()
 
     def hideEvent(self, _event: Any) -> None:
@@ -136,8 +137,8 @@ class Strip(QWidget):
             self.controls.setParent(self.parentWidget())
         self.controls.setStyleSheet(f"font-size: {round(14 * scale)}px")
         for name, slider in self.sliders.items():
-            self._values[name].setFixedWidth(round((100 if name == "alpha" else 76) * scale))
-            slider.setFixedSize(round(190 * scale), round(28 * scale))
+            self._values[name].setFixedWidth(round((92 if name == "alpha" else 70) * scale))
+            slider.setFixedSize(round(180 * scale), round(28 * scale))
         # They float above the strip, so as to hide no number.
         self.controls.adjustSize()
         self.controls.move(0, self.y() - self.controls.height())
