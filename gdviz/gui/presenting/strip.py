@@ -78,7 +78,8 @@ class Strip(QWidget):
         self.message.flags |= Qt.TextFlag.TextWordWrap.value
         for line in (self.step, self.numbers, self.rule, self.message):
             line.setParent(self)
-        self.controls = QFrame(self, objectName="floating")
+        self.controls = QFrame(self)
+        self.controls.setObjectName("floating")
         self.controls.hide()
         layout = QHBoxLayout(self.controls)
         layout.setContentsMargins(12, 2, 12, 2)
