@@ -7,24 +7,32 @@ line's settings under the same names (`lam` for `--lambda`). Bad input raises `I
 from typing import TYPE_CHECKING, Any
 
 from gdviz.common.errors import InputError
+from gdviz.common.notation import checked_notation
 
 if TYPE_CHECKING:
     from gdviz.api.result import Result
     from gdviz.checking.report import Report
 
 
-def fit(data: Any = None, **settings: Any) -> "Result":
-    """Run gradient descent to its end, with no window."""
+def fit(data: Any = None, *, notation: str | None = None, **settings: Any) -> "Result":
+    """Run gradient descent to its end, with no window. `notation` is "theta" or "bw"."""
     from gdviz.api.result import Result
     from gdviz.scenes.opening import Request, open_request
 
-    request = Request.of(data, **settings)
+    request, spoken = Request.of(data, **settings), checked_notation(notation)
     request.require_source()
     opened = open_request(request)
-    return Result.of(opened.scene.run.finished(), opened)
+    return Result.of(opened.scene.run.finished(), opened, spoken)
 
 
-def check(work: Any, data: Any = None, *, function: str | None = None, **settings: Any) -> "Report":
+def check(
+    work: Any,
+    data: Any = None,
+    *,
+    function: str | None = None,
+    notation: str | None = None,
+    **settings: Any,
+) -> "Report":
     """Find the fault in a program, a notebook, a trace, some functions, or an array of θ by step.
 
     A program with data of its own needs no other. It runs in a child process, and functions run
@@ -35,24 +43,31 @@ def check(work: Any, data: Any = None, *, function: str | None = None, **setting
     from gdviz.checking import check_work
     from gdviz.scenes.opening import Request, open_request
 
-    request = Request.of(data, **settings)
+    request, spoken = Request.of(data, **settings), checked_notation(notation)
     if data is None and request.surface is None:
-        return check_work(work, None, request.asked, function)
+        return replace(check_work(work, None, request.asked, function), notation=spoken)
     model = open_request(replace(request, asked={})).scene.regression
     if not model:
         raise InputError("Code is checked on data, and a landscape has none.")
     file = None if request.names_columns or request.is_lesson else request.path
-    return check_work(work, model.dataset, request.asked, function, file=file)
+    report = check_work(work, model.dataset, request.asked, function, file=file)
+    return replace(report, notation=spoken)
 
 
 def show(
-    data: Any = None, *, play: bool = False, speed: float | str | None = None, **settings: Any
+    data: Any = None,
+    *,
+    play: bool = False,
+    speed: float | str | None = None,
+    notation: str | None = None,
+    **settings: Any,
 ) -> None:
     """Open the window, and return when it is closed."""
     from gdviz.scenes.opening import Request, first_scene
     from gdviz.scenes.scene import checked_speed
 
+    notation = notation and checked_notation(notation)
     pace, (opened, later) = checked_speed(speed), first_scene(Request.of(data, **settings))
     from gdviz.gui.app import launch  # Last, as every import after Qt's is slower.
 
-    launch(opened, later, play, pace)
+    launch(opened, later, play, pace, notation)

@@ -12,6 +12,7 @@ from gdviz.api.notes import notes
 from gdviz.api.repeating import command_line
 from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
+from gdviz.common.notation import Notation, said
 from gdviz.common.text import count, exact, number, vector
 from gdviz.common.types import Floats
 from gdviz.descent.objectives.regression import Regression
@@ -38,6 +39,7 @@ class Result:
 
     run: Run
     opened: Opened
+    notation: Notation
     command: str | None
     theta: Floats
     cost: float
@@ -65,7 +67,7 @@ class Result:
     validation: dict[str, Any] | None = None
 
     @classmethod
-    def of(cls, run: Run, opened: Opened) -> "Result":
+    def of(cls, run: Run, opened: Opened, notation: str = "theta") -> "Result":
         objective, head, settings = run.objective, run.head, run.settings
         costs = run.cost_function_at(head.step)
         facts = _regression_facts(run, objective.regression) if objective.regression else {}
@@ -75,10 +77,12 @@ class Result:
             optimum = min(lowest, key=lambda point: float(np.abs(point - head.theta).max()))
             facts["optimum"] = objective.in_data_units(optimum)
             facts["optimum_cost"] = float(costs.cost(optimum))
+        command = command_line(run, opened.request)
         return cls(
             run=run,
             opened=opened,
-            command=command_line(run, opened.request),
+            notation=Notation.of(notation, objective),
+            command=command and command + f" --notation {notation}" * (notation != "theta"),
             theta=objective.in_data_units(head.theta).copy(),
             cost=head.cost,
             gradient=costs.gradient(head.theta),
@@ -104,7 +108,8 @@ class Result:
 
     @property
     def verdict(self) -> str:
-        return self._verdict.text
+        with self.notation.spoken():
+            return self._verdict.text
 
     @cached_property
     def remedy(self) -> dict[str, Any] | None:
@@ -153,12 +158,13 @@ class Result:
         return list(predictions.answers.values())[-1] if y_units else predictions.h
 
     def to_dict(self) -> dict[str, Any]:
-        names = [*(each.name for each in fields(self)[2:]), "verdict", "diagnosis", "remedy"]
+        names = [*(each.name for each in fields(self)[3:]), "verdict", "diagnosis", "remedy"]
         facts = {name: getattr(self, name) for name in names}
         return strict(facts | {"settings": vars(self.settings)})
 
     def __repr__(self) -> str:
-        lines = [f"{label:<10}{text}" for label, text in self._summary() if text]
+        with self.notation.spoken():
+            lines = [f"{said(label):<9} {text}" for label, text in self._summary() if text]
         again = ["", "To repeat this run:", f"  {self.command}"] if self.command else []
         if table := coefficients(self.run, self.run.head):
             lines += ["", *_aligned(table)]
@@ -200,7 +206,10 @@ class Result:
             ("Fit", str(self.equation)),
             ("Best fit", "" if self.optimum is None else equation(model, best)),
             ("θ", f"({', '.join(map(exact, self.theta))})" if hidden else ""),
-            ("Scaled θ", "" if self.scaled_theta is None else vector(self.scaled_theta, 9)),
+            (
+                "Scaled θ" if self.notation.name == "theta" else "Scaled",
+                "" if self.scaled_theta is None else vector(self.scaled_theta, 9),
+            ),
             ("Quality", _quality(vars(self))),
             ("Rounding", rounding if error else ""),
             ("Held out", held_out),

@@ -1,10 +1,12 @@
 """What a check found, and how that is told."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdviz.checking.mistakes import CONVENTION, MISTAKES
+from gdviz.common.notation import Notation, said
 from gdviz.common.text import apart, number, theta_name, vector
 
 if TYPE_CHECKING:
@@ -16,6 +18,19 @@ USUAL_STEPS = 100
 _SHOWN_THETAS = 12
 _BULKY = {"unlike", "thetas", "sources", "passes", "x", "y"}
 RIGHT, WRONG, CANNOT_TELL = "right", "wrong", "cannot tell"
+# What a sentence quotes of the user's: code, an error, a call, a file, or a longer name.
+_THEIRS = re.compile(r"(`.*?`|(?:Error|Exception)\b.*|\w\w\(.*?\)|\wθ|θ(?!s\b)\.?[\da-zA-Z_])")
+
+
+def quoted(name: str) -> str:
+    """A name of the user's, so that it is not taken for gdviz's own θ."""
+    return f"`{name}`" if "θ" in name else name
+
+
+def retold(sentence: str) -> str:
+    """In the notation being spoken, but for what it quotes."""
+    parts = _THEIRS.split(sentence)
+    return "".join(part if index % 2 else said(part) for index, part in enumerate(parts))
 
 
 @dataclass
@@ -107,6 +122,7 @@ class Report:
     stop: str | None = None
     diagnosis: str | None = None
     outcome: str = ""
+    notation: str = "theta"  # Of its printout.
 
     def __getattr__(self, name: str) -> Any:
         return getattr(object.__getattribute__(self, "finding"), name)
@@ -137,7 +153,7 @@ class Report:
             for name, ours, theirs, off in self._side_by_side()[:4]
         )
         terms = (r"\text{difference}", "=", r"\text{yours}", "-", r"\text{expected}")
-        title = f"Your θ on {self.tested_on}" if self.tested_on else "Your θ"
+        title = said("Your θ") + f" on {self.tested_on}" * bool(self.tested_on)
         return [Section(MOVE, title, self.mistake or "", (Equation(terms, rows),))]
 
     def _excerpt(self) -> str:
@@ -176,14 +192,15 @@ class Report:
             values.insert(0, f"On {finding.tested_on}, and not on your data as it stands:")
         why = finding.why * (finding.why not in finding.headline)
         parts = [f"{finding.headline} {why}".strip(), finding.help, self.outcome]
-        parts += [self._excerpt(), self._value(), "\n".join(values)]
+        parts = [*map(retold, parts), self._excerpt(), said(self._value()), "\n".join(values)]
         for name in finding.mistakes:
             fix = "" if name == CONVENTION else f"\nCorrect: {MISTAKES[name].correction}"
-            parts.append(f"{name}: {MISTAKES[name].explanation}{fix}")
-        return [part for part in [*parts, *finding.notes] if part]
+            parts.append(said(f"{name}: {MISTAKES[name].explanation}{fix}"))
+        return [part for part in [*parts, *map(retold, finding.notes)] if part]
 
     def __repr__(self) -> str:
-        return "\n\n".join(self.paragraphs())
+        with Notation.of(self.notation, self.ours and self.ours.objective).spoken():
+            return "\n\n".join(self.paragraphs())
 
     def to_dict(self) -> dict[str, Any]:
         facts = {key: value for key, value in vars(self.finding).items() if key not in _BULKY}

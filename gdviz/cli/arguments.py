@@ -34,6 +34,7 @@ _READING: Flags = {
     "--extra-field": ("WHICH", "first or last: the field that the header does not name"),
     "--literal": ("RULES", "judgements to switch off, such as totals,codes"),
 }
+_NOTATION: Flags = {"--notation": ("NAME", "theta for θ₀, θ₁, or bw for b, w")}
 _JSON: Flags = {"--json": (None, "print one JSON object")}
 _COMMANDS: dict[str, tuple[str, Flags]] = {
     "window": (
@@ -94,7 +95,7 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("work", metavar="PROGRAM", help="a .py file, a notebook or a trace")
     parser.add_argument("data", nargs="?", metavar="FILE", help="a table, a scene or an example")
     groups = {
-        "output": own,
+        "output": own | _NOTATION,
         "data": _COLUMNS,
         "settings (suggested where left out)": _SETTINGS,
         "reading (worked out where left out)": _READING,
@@ -126,7 +127,7 @@ def _old_and_new(pair: str) -> tuple[str, str]:
 def parse(argv: list[str]) -> tuple[str, dict[str, Any]]:
     named = bool(argv) and argv[0] in _COMMANDS and argv[0] != "window"
     command, words = (argv[0], argv[1:]) if named else ("window", argv)
-    flags = _COLUMNS | _SETTINGS | _READING | _COMMANDS[command][1]
+    flags = _COLUMNS | _SETTINGS | _READING | _NOTATION | _COMMANDS[command][1]
     joined: list[str] = []
     for word in words:
         # argparse would take a value such as -1,2 for a flag.

@@ -17,6 +17,7 @@ from gdviz.cli import BAD_INPUT, INTERRUPTED
 from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
 from gdviz.common.files import require_writable
+from gdviz.common.notation import Notation, checked_notation
 from gdviz.common.text import count, number
 from gdviz.data.column import listed
 from gdviz.descent.running.run import Run
@@ -99,8 +100,10 @@ def fit(
     stride: str | None,
     predict: str | None,
     out: str | None,
+    notation: str | None = None,
     **named: Any,
 ) -> int:
+    notation = checked_notation(notation)
     request, every = _request(named), whole("The stride", 1, MAX_STEPS)(stride or 1)
     if bool(predict) != bool(out):
         raise InputError("--predict NEW.csv and --out OUT.csv go together.")
@@ -122,7 +125,7 @@ def fit(
     if trace:
         with _ProgressLine() as line:
             write_trace(run, trace, every, line)
-    result = Result.of(run, opened)
+    result = Result.of(run, opened, notation)
     if pending and out:
         told = [f"{out} is not written, as the run did not end in a fit."]
         if not interrupted and run.stop != "diverged":
@@ -150,8 +153,10 @@ def _batch(update: Update) -> list[dict[str, Any]]:
     return [dict(zip(parts, values, strict=True)) for values in records]
 
 
-def explain(json: bool, latex: bool, step: str | None, **named: Any) -> int:
-    wanted = whole("The step", 1, MAX_STEPS)(step or 1)
+def explain(
+    json: bool, latex: bool, step: str | None, notation: str | None = None, **named: Any
+) -> int:
+    wanted, notation = whole("The step", 1, MAX_STEPS)(step or 1), checked_notation(notation)
     run, interrupted = _carried_on(_opened(_request(named)).scene.run, wanted)
     if interrupted:
         return INTERRUPTED
@@ -160,7 +165,8 @@ def explain(json: bool, latex: bool, step: str | None, **named: Any) -> int:
         raise InputError(f"The run ends at step {run.head.step:,} ({run.stop}){hint}.")
     update = Update(run, run.at(wanted - 1))
     if not json:
-        print(as_latex(update) if latex else as_text(update))
+        with Notation.of(notation, run.objective).spoken():
+            print(as_latex(update) if latex else as_text(update))
         return 0
     before, after = update.before, update.after
     _print_json(
@@ -188,6 +194,7 @@ def export(
     size: str | None,
     theme: str | None,
     step: str | None,
+    notation: str | None = None,
     **named: Any,
 ) -> int:
     from gdviz.export.films import FILMS
@@ -207,7 +214,7 @@ def export(
     request, options, path = _request(named), ExportOptions.parse(plot, size, theme), Path(out)
     until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
     require_writable(path, request.path)
-    film = checked_format(path) in FILMS
+    film, notation = checked_format(path) in FILMS, checked_notation(notation)
     scene = _opened(request).scene
     # A scene has its own cursor.
     if not request.is_lesson or request.asked or film or until is not None:
@@ -216,7 +223,8 @@ def export(
             return INTERRUPTED
         run = run if until is None else run.until(until)
         scene = replace(scene, run=run, cursor=run.head)
-    with _ProgressLine() as line, closing(write(Picture(scene), options, path, painter)) as frames:
+    picture = Picture(scene, notation=notation)
+    with _ProgressLine() as line, closing(write(picture, options, path, painter)) as frames:
         for fraction in frames:
             line(fraction)
     return FAILED * (scene.run.stop == "diverged")

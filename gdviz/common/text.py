@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from gdviz.common.notation import said
+
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 _SUPERSCRIPTS = str.maketrans("0123456789-t", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵗ")
 
@@ -21,7 +23,7 @@ def superscript(value: object) -> str:
 
 
 def theta_name(index: int) -> str:
-    return f"θ{subscript(index)}"
+    return said(f"θ{subscript(index)}")
 
 
 def number(value: float, digits: int = 6, steady: bool = False) -> str:

@@ -152,7 +152,7 @@ class Settings:
         brief=lambda on: "cross terms" if on else "no cross terms", rank=7,
     )
     intercept: bool = _row(
-        True, "the intercept", "Without an intercept, θ₀ is held at 0", switch,
+        True, "the intercept", "Without one, the intercept is held at 0", switch,
         flag="--no-intercept", control=("Model", "Intercept"),
         effect=Effect.RESCALES, needs_data=True, portable=True,
         brief=lambda on: "an intercept" if on else "no intercept", rank=4,
@@ -212,7 +212,7 @@ class Settings:
             return theta
         if len(self.start) != size:
             raise InputError(
-                f"The start needs {size} numbers, one for each θ, but has {len(self.start)}."
+                f"The start needs {size} numbers, one per parameter, but has {len(self.start)}."
             )
         return np.array(self.start)
 

@@ -7,6 +7,7 @@ from math import sqrt
 
 import numpy as np
 
+from gdviz.common.notation import said, speaking
 from gdviz.common.text import count, number, subscript, superscript
 from gdviz.common.types import Floats
 from gdviz.descent.objectives.regression import Regression
@@ -19,7 +20,7 @@ _SHRINK = r"(1-\frac{\alpha\lambda}{m})"
 _SIGNS = {"=": "=", "+": "+", "-": "−", r"\cdot": "×", "/": "/", "(": "(", ")": ")"}
 _LETTERS = {
     r"\theta": "θ", r"\alpha": "α", r"\beta": "β", r"\lambda": "λ", r"\Sigma": "Σ", r"\sigma": "σ",
-    r"\partial": "∂", r"\,": "", "'": "′", "-": "−",
+    r"\partial ": "∂", r"\partial": "∂", r"\,": "", "'": "′", "-": "−",
 }  # fmt: skip
 Values = dict[str, float]
 
@@ -59,7 +60,8 @@ def _equation(formula: str, rows: Iterable[tuple[str, Values]], digits: int = DI
             text = _SIGNS.get(term) or number(values[term], digits if term in _FOLLOWED else DIGITS)
             yield f"({text})" if not is_sign(term) and text[0] == "−" and before != "=" else text
 
-    return Equation(terms, tuple((label, tuple(cells(values))) for label, values in rows))
+    cells_by_row = tuple((label, tuple(cells(values))) for label, values in rows)
+    return Equation(tuple(map(said, terms)), cells_by_row)
 
 
 def _row_sections(update: Update, model: Regression, most: int) -> Iterator[Section]:
@@ -112,9 +114,16 @@ def _coordinate_values(update: Update, j: int) -> Values:
     }  # fmt: skip
 
 
+def _row_label(j: int) -> str:
+    """Where b stands in for w₀, the row says so."""
+    notation = speaking.notation
+    named = notation.name != "theta" and not notation.landscape and j == 0
+    return f"j = {j + (notation.name != 'theta' and notation.landscape)}" + " (b)" * named
+
+
 def _theta_sections(update: Update, most: int) -> Iterator[Section]:
     free, settings, model = update.objective.free, update.settings, update.objective.regression
-    size, rows = len(free), [(f"j = {j}", _coordinate_values(update, j)) for j in free[:most]]
+    size, rows = len(free), [(_row_label(j), _coordinate_values(update, j)) for j in free[:most]]
     notes = [f"and {count(size - most, 'more θ')}"] if size > most else []
 
     if not model:
@@ -129,7 +138,7 @@ def _theta_sections(update: Update, most: int) -> Iterator[Section]:
         formulas, hints = [r"g_j = \Sigma_i\,e_ix_{ij} / |B|"], ["xᵢ₀ = 1"]
     hints = hints if 0 in free else []
     equations = tuple(_equation(formula, rows) for formula in formulas)
-    yield Section(GRADIENT, PHASES[GRADIENT], "; ".join(hints + notes), equations)
+    yield Section(GRADIENT, PHASES[GRADIENT], said("; ".join(hints + notes)), equations)
 
     optimizer, hints = OPTIMIZERS[settings.optimizer], ["every θ at once"]
     if settings.optimizer == "plain":
@@ -149,7 +158,7 @@ def _theta_sections(update: Update, most: int) -> Iterator[Section]:
         hints.append(f"α on its {settings.schedule} schedule")
     digits = _digits_to_show(update.before.theta, update.after.theta)
     equations = tuple(_equation(formula, rows, digits) for formula in formulas)
-    yield Section(MOVE, PHASES[MOVE], "; ".join(hints), equations)
+    yield Section(MOVE, PHASES[MOVE], said("; ".join(hints)), equations)
 
 
 def _cost_section(update: Update) -> Section:

@@ -34,6 +34,10 @@ class Composition:
         self.show(replace(picture, **missing))
 
     def show(self, picture: Picture) -> None:
+        with picture.spoken_in.spoken():
+            self._show(picture)
+
+    def _show(self, picture: Picture) -> None:
         self.picture, scene = picture, self.options.framed(picture.scene)
         changed = scene.off_script and scene.run.stop
         self._verdict = Verdict(diagnose(scene.run)).text if changed else ""
@@ -51,9 +55,9 @@ class Composition:
         width, height = (side / self.zoom + 1 for side in self.options.size)
         out.add(Polygon(Rect(0, 0, width, height).corners, self._theme.paper, smooth=False))
         if self._caption.height:
-            with out.within(self._caption):
+            with out.within(self._caption), self.picture.spoken_in.spoken():
                 scene, width = self.picture.scene, self._caption.width
                 draw_caption(out, scene, width, self._theme, 1, self._verdict)
         for key, place in self._places.items():
-            with out.within(place):
+            with out.within(place), self.picture.spoken_in.spoken():
                 self.figures[key].render(out)

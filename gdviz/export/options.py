@@ -37,7 +37,9 @@ class ExportOptions:
         if self.plot in NEEDS_DATA and not scene.regression:
             raise InputError(f"A landscape has no {self.plot} plot.")
         if self.plot == "curve" and not scene.has_one_theta:
-            raise InputError("The curve plot needs a single θ that moves: try the slope plot.")
+            raise InputError(
+                "The curve plot needs a single parameter that moves: try the slope plot."
+            )
         focus = "contour" if self.plot in ("surface", "curve") else self.plot
         view = replace(scene.view, focus=(focus,), surface_3d=self.plot == "surface")
         return replace(scene, view=view)

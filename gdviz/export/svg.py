@@ -10,13 +10,13 @@ from itertools import count
 import numpy as np
 import PIL.Image
 
+from gdviz.common.latex import EM
 from gdviz.common.types import Floats
 from gdviz.figures import marks
 from gdviz.figures.recorder import FONTS, Group
 
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
-_BASELINE = 0.346  # Below the middle of a line, in ems.
 
 
 def _tag(name: str, content: str = "", **attributes: object) -> str:
@@ -85,12 +85,17 @@ def _element(mark: marks.Mark | Group, ids: Iterator[int]) -> str:
         case marks.Image(argb, area, smooth):
             style = {"image_rendering": None if smooth else "optimizeSpeed", **_place(area)}
             return _tag("image", "", preserveAspectRatio="none", href=_png(argb), **style)
+        case marks.Outline(formula, x, y, colour, size, weight):
+            style = _stroke(colour, weight) | {"fill": colour}
+            title = _tag("title", html.escape(_NOT_XML.sub(" ", formula.source)))
+            place = f"translate({x:g} {y:g}) scale({size / EM:g})"
+            return _tag("path", title, d=formula.path, transform=place, **style)
         case marks.Text(text, x, y, colour, size, bold, anchor, upright):
             return _tag(
                 "text",
                 html.escape(_NOT_XML.sub(" ", text)),
                 x=x,
-                y=y + _BASELINE * size,
+                y=y + marks.BASELINE * size,
                 fill=colour,
                 font_size=size,
                 font_weight=600 if bold else None,

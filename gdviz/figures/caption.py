@@ -3,63 +3,98 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from typing import NamedTuple
 
-from gdviz.figures.marks import Measure, Renderer, Text
+from gdviz.common.latex import EM, pieces, typeset
+from gdviz.figures.marks import BASELINE, Measure, Outline, Renderer, Text
 from gdviz.figures.theme import Theme
 from gdviz.scenes.scene import Scene
 
 _OFF_SCRIPT = "The settings were changed, so the lesson's answer is not shown."
 _SIZE, _TALLEST, _LONGEST_LINE = 15, 150, 2_000
+_MATHS = 1.2  # Its letters are smaller than the text's, at one size.
+_FORMULA = "\ufffc"  # Stands for one in a line, so that it is wrapped as one wide letter.
+
+
+class _Line(NamedTuple):
+    marks: list[Text | Outline]  # From the left end of its middle, and with no colour yet.
+    above: float
+    below: float
 
 
 @lru_cache(maxsize=32)
-def _wrapped(measure: Measure, text: str, bold: bool, width: float, scale: float) -> list[str]:
+def _wrapped(
+    measure: Measure, text: str, dollars: bool, bold: bool, width: float, scale: float
+) -> list[_Line]:
     """As many lines as could ever be seen, broken after a space or a hyphen where there is one."""
+    size, room = _SIZE * scale, width - 80 * scale
+    parts = pieces(text.replace(_FORMULA, ""), dollars)
+    formulas = [formula for _, source in parts if source and (formula := typeset(source))]
+    text = "".join(_FORMULA if source and typeset(source) else typed for typed, source in parts)
+
+    def laid_out(line: str) -> tuple[_Line, float]:
+        marks: list[Text | Outline] = []
+        left, drop = 0.0, BASELINE * size
+        above = below = measure("0", size, False)[1] / 2
+        for index, words in enumerate(line.rstrip().split(_FORMULA)):
+            if index:
+                formula = formulas[index - 1]
+                unit = min(_MATHS * size / EM, max(room, 1) / formula.width)
+                marks.append(Outline(formula, left, drop, "", unit * EM, 3.5 if bold else 1.2))
+                left += formula.width * unit + 0.08 * size
+                above = max(above, formula.above * unit - drop + scale)
+                below = max(below, formula.below * unit + drop + scale)
+            marks += [Text(words, left, 0, "", size, bold)] * bool(words)
+            left += measure(words, size, bold)[0]
+        return _Line(marks, above, below), left
 
     def fitting(rest: str) -> int:
-        def length(count: int) -> float:
-            return measure(rest[:count].rstrip(), _SIZE * scale, bold)[0]
-
         counts = range(2, min(len(rest), _LONGEST_LINE) + 1)
-        return 1 + bisect_right(counts, width - 80 * scale, key=length)
+        return 1 + bisect_right(counts, room, key=lambda count: laid_out(rest[:count])[1])
 
-    lines: list[str] = []
+    lines: list[_Line] = []
     for rest in text.expandtabs().splitlines():
         while len(lines) < _TALLEST / _SIZE + 1:
             end = fitting(rest)
             if end < len(rest) and (words := re.match(r".*[ -]", rest[:end])):
                 end = words.end()
-            lines.append(rest[:end].rstrip())
+            lines.append(laid_out(rest[:end])[0])
+            del formulas[: rest[:end].count(_FORMULA)]
             if not (rest := rest[end:]):
                 break
     return lines
 
 
 def _ending(scene: Scene, verdict: str) -> str:
-    return f"{_OFF_SCRIPT} {verdict}".strip() if scene.off_script else scene.answer
+    return f"{_OFF_SCRIPT} {verdict}".strip() if scene.off_script else scene.words.as_said().answer
 
 
 def caption_height(
     measure: Measure, scene: Scene, width: float, scale: float, verdict: str = ""
 ) -> int:
     """With room for the question or the answer, so that nothing moves when they swap."""
-    words = scene.words
-    texts = words.question, words.answer, _ending(scene, verdict)
-    lines = max(len(_wrapped(measure, text, False, width, scale)) for text in texts)
-    lines += len(_wrapped(measure, words.caption, True, width, scale))
-    height = lines * measure("0", _SIZE * scale, False)[1]
-    return int(min(height, _TALLEST * scale) + 14 * scale) if lines else 0
+    words = scene.words.as_said()
+
+    def tall(text: str, bold: bool = False) -> float:
+        lines = _wrapped(measure, text, words.dollar_maths, bold, width, scale)
+        return sum(line.above + line.below for line in lines)
+
+    height = max(map(tall, (words.question, words.answer, _ending(scene, verdict))))
+    height += tall(words.caption, bold=True)
+    return int(min(height, _TALLEST * scale) + 14 * scale) if height else 0
 
 
 def draw_caption(
     out: Renderer, scene: Scene, width: float, theme: Theme, scale: float, verdict: str = ""
 ) -> None:
     """`verdict` stands in for an answer that no longer applies, where nothing else shows it."""
-    words, top, pitch = scene.words, 7 * scale, out.measure("0", _SIZE * scale, False)[1]
+    words, top = scene.words.as_said(), 7 * scale
     second = words.question, False, theme.accent
     if scene.ended and words.answer and scene.shows_answer:
         second = _ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
     for text, bold, colour in ((words.caption, True, theme.ink), second):
-        for line in _wrapped(out.measure, text, bold, width, scale):
-            out.add(Text(line, 12 * scale, top + pitch / 2, colour, _SIZE * scale, bold))
-            top += pitch
+        for line in _wrapped(out.measure, text, words.dollar_maths, bold, width, scale):
+            top += line.above
+            for mark in line.marks:
+                out.add(mark._replace(x=mark.x + 12 * scale, y=mark.y + top, colour=colour))
+            top += line.below

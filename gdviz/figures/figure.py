@@ -241,6 +241,7 @@ class Figure:
             self.theme,
             self.scale,
             self.backdrop_key(),
+            self.picture.notation,
         )
         out.backdrop(self.key, look, Rect(0, 0, *self.size), self._render_backdrop)
         if min(self.area[2:]) >= 8:

@@ -7,9 +7,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from gdviz.common.latex import Formula
 from gdviz.common.types import Floats, Ints
 
 DASHES = 5, 3  # On and off, in line widths.
+BASELINE = 0.346  # Below the middle of a line of text, in ems.
 Measure = Callable[[str, float, bool], tuple[float, float]]  # Text, size, bold: width and height.
 
 
@@ -85,7 +87,18 @@ class Text(NamedTuple):
     upright: bool = False  # Read from below, turned about (x, y).
 
 
-Mark = Segments | Curve | Polygon | Circle | Dots | Tiles | Image | Text
+class Outline(NamedTuple):
+    """A typeset formula. Its path is scaled by size / EM, and filled."""
+
+    formula: Formula
+    x: float
+    y: float  # Of its baseline.
+    colour: str
+    size: float
+    weight: float  # The width of a line round it, in the path's units, which makes it bolder.
+
+
+Mark = Outline | Segments | Curve | Polygon | Circle | Dots | Tiles | Image | Text
 
 
 class Renderer(Protocol):

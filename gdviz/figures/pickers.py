@@ -29,7 +29,7 @@ def _paired(axis: int, scene: Scene, j: int) -> dict[str, Any]:
     return {"pair": tuple(pair), "zoom": {k: box for k, box in view.zoom.items() if k != "contour"}}
 
 
-_WHICH = "Which θ to show"
+_WHICH = "Which parameter to show"
 PICKERS = {
     "across": Picker(_WHICH, _thetas, lambda scene: scene.pair[0], partial(_paired, 0), fewest=3),
     "up": Picker(_WHICH, _thetas, lambda scene: scene.pair[1], partial(_paired, 1), fewest=3),

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from gdviz.common.notation import Notation
 from gdviz.common.types import Floats, Ints
 from gdviz.descent.objectives.slices import Sharpened
 from gdviz.descent.running.history import History, State
@@ -98,6 +99,11 @@ class Picture:
     sharpened: Sharpened | None = None
     report: Check | None = None
     beside_code: bool = False  # Then it is the user's update that is walked through, and not ours.
+    notation: str = "theta"
+
+    @property
+    def spoken_in(self) -> Notation:
+        return Notation.of(self.notation, self.scene.run.objective)
 
     @property
     def phase(self) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdviz.common.notation import said
 from gdviz.common.text import number, theta_name
 from gdviz.common.types import Box, Floats, padded
 from gdviz.descent.objectives.plane import Plane
@@ -59,11 +60,11 @@ class ThetaFigure(Figure):
         if bowl.is_quadratic:
             return f"the lowest J reachable for each {', '.join(map(theta_name, self.pair))}"
         if not scene.shows_answer:
-            return "other θs held fixed"
+            return said("other θs held fixed")
         if len(others) == 1:
             j = others.pop()
             return f"J with {theta_name(j)} held at {number(bowl.optimum[j], 3)}"
-        return "other θs held " + ("at the minimum" if bowl.attained else "fixed")
+        return said("other θs held ") + ("at the minimum" if bowl.attained else "fixed")
 
     def minima(self) -> Floats:
         return self.plane.minima

@@ -40,7 +40,13 @@ def collecting_on_gui_thread() -> Iterator[None]:
         gc.enable()
 
 
-def launch(opened: Opened, later: Request | None, play: bool, speed: float | None) -> None:
+def launch(
+    opened: Opened,
+    later: Request | None,
+    play: bool,
+    speed: float | None,
+    notation: str | None = None,
+) -> None:
     with ExitStack() as undo:
         gc.disable()  # Starting up makes no garbage to look for.
         undo.callback(gc.enable)
@@ -51,6 +57,8 @@ def launch(opened: Opened, later: Request | None, play: bool, speed: float | Non
 
         undo.enter_context(collecting_on_gui_thread())
         window = Window(opened, QSettings("gdviz", "gdviz"), user_folder())
+        if notation:
+            window.appearance.choose_notation(notation)
         undo.callback(app.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         undo.callback(window.deleteLater)
         undo.callback(window.shut_down)

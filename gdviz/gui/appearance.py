@@ -1,4 +1,4 @@
-"""Which theme the window wears. The choice is remembered."""
+"""The window's theme and notation. Both choices are remembered."""
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -12,6 +12,7 @@ class Appearance(QObject):
     def __init__(self, window: QWidget, memory: QSettings) -> None:
         super().__init__(window)
         self._window, self._memory = window, memory
+        self.notation = "bw" if memory.value("notation") == "bw" else "theta"
         self.choose(str(memory.value("theme", "system")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -20,6 +21,11 @@ class Appearance(QObject):
         self._memory.setValue("theme", name)
         QApplication.setPalette(palette(self.theme))
         self._window.setStyleSheet(style_sheet(self.theme))
+        self.changed.emit()
+
+    def choose_notation(self, name: str) -> None:
+        self.notation = name
+        self._memory.setValue("notation", name)
         self.changed.emit()
 
     def _follow_system(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from gdviz.common.notation import said, speaking
 from gdviz.gui.dialogs.choosing import TABLE_FILES, path_to_open
 from gdviz.gui.dialogs.data import DataDialog
 from gdviz.gui.dialogs.generate import GenerateDialog
@@ -108,7 +109,8 @@ class Prompts(QObject):
         self.generate_dialog.show()
 
     def ask_for_formula(self) -> None:
-        question = "J(θ₀, θ₁) as a formula, with x for θ₀ and y for θ₁:"
+        with speaking.notation._replace(landscape=True).spoken():
+            question = said("J(θ₀, θ₁) as a formula, with x for θ₀ and y for θ₁:")
         formula, accepted = QInputDialog.getText(
             self._parent, "Your own surface", question, text=self._formula
         )

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdviz.common.checks import whole
+from gdviz.common.notation import Notation, speaking
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.descent.suggest import invites_logistic
 from gdviz.export.options import ExportOptions
@@ -207,6 +208,7 @@ class Window(QMainWindow):
             self.edits.active,
             report=check.report if check and check.is_drawn else None,
             beside_code=bool(controller.debugged and controller.debugged.sources),
+            notation=self.appearance.notation,
             **self.background.current(),
         )
 
@@ -218,6 +220,7 @@ class Window(QMainWindow):
         self.presenter.follow_layout()
         picture, scale = self.picture(), self.presenter.scale
         scene, notice = picture.scene, controller.notice
+        speaking.notation = picture.spoken_in
         readable = not controller.playback.running or now > self._read_at + _READING_PACE
         self._read_at = now if readable else self._read_at
 
@@ -309,7 +312,7 @@ class Window(QMainWindow):
     def shut_down(self) -> None:
         if self._closed:
             return
-        self._closed = True
+        self._closed, speaking.notation = True, Notation()
         self._frame.stop()
         self.memory.setValue("geometry", self.presenter.windowed or self.saveGeometry())
         self.hide()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gdviz.common.errors import InputError
+from gdviz.common.latex import plain
+from gdviz.common.notation import said
 from gdviz.common.types import Box, Span
 from gdviz.descent.objectives.regression import Regression
 from gdviz.descent.running.breakpoints import NO_BREAKPOINTS, Breakpoints
@@ -86,6 +88,18 @@ class Words:
     answer: str = ""  # Shown once the run has ended.
     # The fingerprint of the runs that it is true of: those of the first scene that it is put in.
     answer_for: str = field(default="", compare=False)
+    dollar_maths: bool = False  # Whether $…$ is LaTeX, as \(…\) always is.
+    follows_notation: bool = False  # Whether their θ may become b and w, as in gdviz's own lessons.
+
+    def as_said(self) -> "Words":
+        if not self.follows_notation:
+            return self
+        caption, question, answer = map(said, (self.caption, self.question, self.answer))
+        return replace(self, caption=caption, question=question, answer=answer)
+
+    @property
+    def plain_caption(self) -> str:
+        return plain(self.as_said().caption, self.dollar_maths)
 
 
 @dataclass(frozen=True, eq=False)

@@ -123,7 +123,7 @@ def test_typed_values_are_predicted_for(answering):
     assert not predictor.caution.isVisible()
     app.type(predictor.fields["age"], "40")
     assert "Outside the data's range" in predictor.caution.text()
-    app.choose(predictor.basis, "θ now")
+    app.choose(predictor.basis, "this step")
     assert predicted(app) == 0 and "step 0" in predictor.caution.text()
     app.type(predictor.fields["age"], "old")
     assert not predictor.result.isVisible() and "age" in predictor.caution.text()

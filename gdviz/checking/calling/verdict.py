@@ -20,7 +20,7 @@ from gdviz.checking.calling.costs import against_differences
 from gdviz.checking.calling.examining import EXPECTED, Examined, examine, failure
 from gdviz.checking.calling.functions import FAILURES, REQUIRED, Function, functions_among
 from gdviz.checking.calling.watched import combined, recompiled, watch
-from gdviz.checking.report import Finding, Listing
+from gdviz.checking.report import Finding, Listing, quoted
 from gdviz.checking.watching.errors import CannotTell
 from gdviz.checking.watching.sources import Source
 from gdviz.common.errors import InputError
@@ -160,8 +160,9 @@ def _verdict(examined: list[Examined], bench: Bench, sources: Sequence[Source]) 
             ):
                 verdict.changes_arguments = True
                 verdict.notes.append(
-                    f"Beware: {probe.call.function.name} changes its argument {', '.join(changed)} "
-                    "in place, so a second run would start where the first ended. Work on a copy."
+                    f"Beware: {probe.call.function.name} changes its argument "
+                    f"{quoted(', '.join(changed))} in place, so a second run would start where the "
+                    "first ended. Work on a copy."
                 )
     return verdict
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.checking.report import quoted
 from gdviz.common.errors import InputError
 from gdviz.common.types import Floats
 from gdviz.data.options import ReadOptions
@@ -70,7 +71,7 @@ def columns_of_values(values: Any) -> Columns:
         return [("", column) for column in array.reshape(len(array) if array.ndim > 1 else 1, -1).T]
     except (TypeError, ValueError):
         raise InputError(
-            "Give a file, a function, or an array with a row of θ for each step."
+            "Give a file, a function, or an array with a row of parameters for each step."
         ) from None
 
 
@@ -121,7 +122,7 @@ def layouts(columns: Columns, model: Regression) -> Iterator[Layout]:
         free = [names.index(f"{prefix}{j}") for j in range(size)]
     if len(free) < size:
         raise InputError(
-            f"The trace needs a column for each of the {size} θs, and has {len(free)}."
+            f"The trace needs a column for each of the {size} parameters, and has {len(free)}."
         )
     steps = None if counter is None else values[counter]
     by_epoch = counter is not None and names[counter].startswith("epoch")
@@ -132,7 +133,7 @@ def layouts(columns: Columns, model: Regression) -> Iterator[Layout]:
         named = [i for i in chosen if _INTERCEPT.fullmatch(names[i])]
         for intercept in named[:1] or (chosen[0], chosen[-1]):
             order = [intercept, *(i for i in chosen if i != intercept)]
-            labels = ", ".join(columns[i][0] or f"column {i + 1}" for i in order[:6])
+            labels = ", ".join(quoted(columns[i][0]) or f"column {i + 1}" for i in order[:6])
             thetas = np.column_stack([values[i] for i in order])
             note = f"θ was read, intercept first, from {labels}."
             yield Layout(thetas, steps, by_epoch, None if costs is None else values[costs], note)

@@ -177,7 +177,9 @@ def _check_columns(columns: Columns, reader: _Reader) -> Finding:
     ranked = sorted(costs, key=lambda layout: costs[layout] is None)
     claims = [claim for layout in ranked for claim in reader.claims(layout)]
     if not claims:
-        raise InputError("The trace has no step to check: it needs a row of θ for each step.")
+        raise InputError(
+            "The trace has no step to check: it needs a row of parameters for each step."
+        )
     claim = _cut_off(best_reading(claims))
     layout = next(each for each in ranked if np.shares_memory(each.thetas, claim.thetas))
     if not claim.is_understood and (

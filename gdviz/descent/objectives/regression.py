@@ -125,7 +125,7 @@ class Regression:
     def start(self, settings: Settings) -> Floats:
         theta = settings.start_theta(self.size, self.free)
         if not self.intercept and theta[0] and not isinstance(settings.start, str):
-            raise InputError("With no intercept θ₀ stays at 0: give a start for the slopes alone.")
+            raise InputError("The intercept is held at 0: give a start for the slopes alone.")
         return theta if self.intercept else np.r_[0, theta[1:]]
 
     def solved(self, lam: float, near: Bowl | None = None) -> Bowl:

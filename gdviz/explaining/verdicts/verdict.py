@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from gdviz.common.notation import said
 from gdviz.common.text import apart, capital, count, number, rounded, theta_name, vector
 from gdviz.common.types import Floats
 from gdviz.descent.optimizers import OPTIMIZERS
@@ -200,7 +201,7 @@ class Verdict:
     @property
     def text(self) -> str:
         found = self.finding
-        return " ".join(filter(None, [_WORDS[found.diagnosis][0](found)[1], self._advice()]))
+        return said(" ".join(filter(None, [_WORDS[found.diagnosis][0](found)[1], self._advice()])))
 
     def _advice(self) -> str:
         found, remedy = self.finding, self.remedy

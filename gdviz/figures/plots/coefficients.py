@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdviz.common.notation import said
 from gdviz.common.text import theta_name
 from gdviz.common.types import Box, Floats, Span, padded
 from gdviz.figures import ticks
@@ -32,7 +33,7 @@ class CoefficientsFigure(Figure):
 
     def axis_names(self) -> tuple[str, str]:
         model = self.picture.scene.regression
-        return "step", "scaled θ" if model and model.scaled else "θ"
+        return "step", said("scaled θ" if model and model.scaled else "θ")
 
     def axis_ticks(self, axis: int, span: Span, room: float) -> ticks.Ticks:
         return (ticks.linear if axis else ticks.counts)(span, room)

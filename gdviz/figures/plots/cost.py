@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from gdviz.common.notation import said
 from gdviz.common.text import number
 from gdviz.common.types import Box, Floats, Span, padded
 from gdviz.descent.objectives.slices import Estimate
@@ -28,7 +29,7 @@ _ROUND_HEIGHTS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 def _what_changed(before: Segment, after: Segment) -> str:
     old, new = before.settings.briefs(), after.settings.briefs()
     changed = [brief for name, brief in new.items() if brief != old[name]]
-    return ", ".join(changed + ["θ moved"] * bool(after.theta))
+    return ", ".join(changed + [said("θ moved")] * bool(after.theta))
 
 
 class CostFigure(Figure):
@@ -121,9 +122,8 @@ class CostFigure(Figure):
         return self.title, f"J = {number(self.picture.scene.cursor.cost, 6, steady=True)}"
 
     def axis_names(self) -> tuple[str, str]:
-        return COST_AXES[
-            self.picture.scene.view.cost_axis
-        ], "J(θ)" + ", log scale" * self._logarithmic
+        up = said("J(θ)") + ", log scale" * self._logarithmic
+        return COST_AXES[self.picture.scene.view.cost_axis], up
 
     def ticks_key(self) -> Hashable:
         return self._logarithmic

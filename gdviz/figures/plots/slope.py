@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdviz.common.notation import said
 from gdviz.common.text import number, theta_name
 from gdviz.common.types import Box, Floats, padded
 from gdviz.descent.objectives.plane import LARGEST_COST
@@ -64,7 +65,7 @@ class SlopeFigure(Figure):
 
     def axis_names(self) -> tuple[str, str]:
         rest = "" if self.picture.scene.has_one_theta else ", with the rest held"
-        return theta_name(self.j) + rest, "J(θ)"
+        return theta_name(self.j) + rest, said("J(θ)")
 
     def draw(self, canvas: Canvas) -> None:
         scene, theme, slope = self.picture.scene, self.theme, self._slope()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdviz.checking.report import retold
 from gdviz.explaining.verdicts.finding import Diagnosis
 from gdviz.figures.picture import Picture
 from gdviz.figures.theme import Theme
@@ -60,7 +61,7 @@ class AnswerView(QFrame):
         self.headline.setText(told.headline)
         parts = dict.fromkeys((*told.body, *told.details * self.details.isChecked()))
         self.body.setFont(font(15 * scale))
-        self.body.setText("\n".join(filter(None, parts)))
+        self.body.setText("\n".join(map(retold, filter(None, parts))))
         self._area.setFixedHeight(
             int(min(max(self.body.heightForWidth(width - 40), 0), most_height))
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gdviz.common.notation import said
 from gdviz.common.text import number
 from gdviz.explaining.verdicts.finding import Diagnosis
 from gdviz.gui.state.check import Check, Place
@@ -53,7 +54,7 @@ def notes(values: "list[Value]") -> dict[Place, list[Note]]:
     beside: dict[Place, list[Note]] = {}
     for (place, name), given in runs.items():
         last = next((value for value in given if value.right), given[-1])
-        note = Note(last.label, name, tuple(last.numbers), last.size, len(given) > 1)
+        note = Note(said(last.label), name, tuple(last.numbers), last.size, len(given) > 1)
         beside.setdefault(place, []).append(note)
     return beside
 
@@ -87,8 +88,8 @@ def quantity(check: Check) -> str:
     """What the given and the right value are values of."""
     found = check.report.finding if check.report is not None else None
     if not (found and found.given):
-        return "θ" if found and found.first_wrong_step else "J"
-    name = found.quantity or "value"
+        return said("θ") if found and found.first_wrong_step else "J"
+    name = said(found.quantity) or "value"
     return f"the {name}" if name[0].isascii() and name[0].islower() else name
 
 

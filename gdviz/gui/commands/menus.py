@@ -40,7 +40,7 @@ MENUS = {
     "view": (
         "&View",
         "layout_* - hide_answer - extras on_fit overlays axis focus - "
-        "log_cost equal_axes surface_3d log_height reset_zoom - themes",
+        "log_cost equal_axes surface_3d log_height reset_zoom - notations themes",
     ),
     "lesson": (
         "&Lesson",
@@ -62,6 +62,7 @@ SUBMENUS = {
     "overlays": ("On the &contour", "overlay_*"),
     "axis": ("Plot J against", "axis_*"),
     "focus": ("One plot at full size", "focus_*"),
+    "notations": ("&Notation", "notation_*"),
     "themes": ("&Theme", "theme_*"),
 }
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from gdviz.common.notation import NOTATIONS
 from gdviz.figures.fits.by_hand import nudged
 from gdviz.gui.appearance import Appearance
 from gdviz.gui.commands.command import Command, Commands
@@ -108,6 +109,12 @@ def view_commands(controller: Controller, appearance: Appearance) -> Commands:
             checked=lambda: appearance.name == name,
         )
 
+    def notation(name: str, index: int) -> Command:
+        act, about = partial(appearance.choose_notation, name), "What the parameters are called"
+        return Command(
+            NOTATIONS[name], f"Ctrl+F{index}", about, act, None, lambda: appearance.notation == name
+        )
+
     themes = {
         "system": "Follow the system",
         "light": "Light",
@@ -127,7 +134,10 @@ def view_commands(controller: Controller, appearance: Appearance) -> Commands:
         ),
         "log_cost": switch("log_cost", "Log scale for J", "L", "Plot J on a log scale"),
         "equal_axes": switch(
-            "equal_axes", "Equal axes", "A", "One scale for both θs, so that angles are true"
+            "equal_axes",
+            "Equal axes",
+            "A",
+            "One scale for both parameters, so that angles are true",
         ),
         "surface_3d": switch("surface_3d", "3D surface", "D", "Show J as a surface"),
         "log_height": switch("log_height", "Log height", "Shift+L", "Segment the low ground"),
@@ -150,6 +160,7 @@ def view_commands(controller: Controller, appearance: Appearance) -> Commands:
             for index, name in enumerate(OVERLAYS, 1)
         },
         **{f"theme_{n}": theme(n, t, i) for i, (n, t) in enumerate(themes.items(), 5)},
+        **{f"notation_{name}": notation(name, i) for i, name in enumerate(NOTATIONS, 9)},
     }
 
 

@@ -44,7 +44,7 @@ def predicting_theta(scene: Scene, at_optimum: bool) -> tuple[Floats, str]:
         return minima[0], "the optimum"
     return (
         scene.cursor.theta,
-        f"θ at step {scene.cursor.step:,}" + ", as J has no minimum" * at_optimum,
+        f"the fit at step {scene.cursor.step:,}" + ", as J has no minimum" * at_optimum,
     )
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from gdviz.common.checks import real, whole
 from gdviz.common.errors import InputError
+from gdviz.common.notation import said
 from gdviz.common.text import exact
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.gui.widgets.controls import Entry, Fold, mannerly
@@ -54,6 +55,7 @@ class BreakpointPanel(Fold):
     def present(self, scene: Scene) -> None:
         self._scene = scene
         for name, switch in self.switches.items():
+            switch.setText(said(_SWITCHES[name]))
             switch.setChecked(getattr(scene.breakpoints, name))
         for name, entry in self.entries.items():
             value = getattr(scene.breakpoints, name)

@@ -36,7 +36,7 @@ class Predictor(QWidget):
         self._plain: set[str] = set()  # The columns of plain numbers.
         self._data: Dataset | None = None
         self._edited: dict[str, str] = {}  # What the user gave outlasts a change of columns.
-        self.basis = Choice("Which θ to predict from", {True: "the optimum", False: "θ now"})
+        self.basis = Choice("Which fit to predict from", {True: "the optimum", False: "this step"})
         self.basis.chosen.connect(self.changed)
         self._area = QScrollArea(widgetResizable=True)
         self._area.setMinimumHeight(22)

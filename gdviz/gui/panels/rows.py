@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from gdviz.common.notation import said
 from gdviz.common.text import count, number, subscript
 from gdviz.common.types import Floats, Ints
 from gdviz.descent.running.update import Update
@@ -51,7 +52,7 @@ def _columns(update: Update) -> list[tuple[str, str]]:
         classes = ", ".join(f"{label} is {name}" for label, name in enumerate(model.class_names))
         outcome = [
             ("y", f"{model.dataset.y_name}: {classes}"),
-            ("z", f"{z}, before the update"),
+            ("z", f"{said(z)}, before the update"),
             (
                 plain_term(f"{model.loss.link}(z)"),
                 f"The prediction h(x): {model.loss.link_meaning}",
@@ -240,7 +241,7 @@ class RowsPanel(Card):
         if not picture.ready:
             return
         update = picture.scene.update
-        shown = update.objective, update.settings, update.before.values.tobytes()
+        shown = update.objective, update.settings, update.before.values.tobytes(), said("θ")
         if shown != self._shown:
             self._shown = shown
             self._fill(update)

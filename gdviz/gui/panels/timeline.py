@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
+from gdviz.common.notation import said
 from gdviz.common.text import exact, number, rounded, theta_name
 from gdviz.gui.widgets.controls import Entry, Readout, label, row
 from gdviz.gui.widgets.sliders import Slider
@@ -21,7 +22,8 @@ def _side_by_side(scene: Scene) -> list[str]:
         states = {"yours": state} | states if state.step == scene.cursor.step else states
     free = list(scene.run.objective.free)
     return [
-        f"{whose} θ ({', '.join(number(v, 5, True) for v in theta[:3])}{', …' * (len(theta) > 3)})"
+        said(f"{whose} θ ")
+        + f"({', '.join(number(v, 5, True) for v in theta[:3])}{', …' * (len(theta) > 3)})"
         for whose, theta in ((whose, state.theta[free]) for whose, state in states.items())
     ]
 
@@ -38,7 +40,7 @@ class Timeline(QFrame):
         self.step = Entry("Type a step to go to it", width=72)
         self.total, self.readout = Readout(), Readout()
         self.total.setMinimumWidth(60)
-        self.theta = Entry("θ at this step. Type another to go on from there", width=190)
+        self.theta = Entry("This step's parameters. Type others to go on from them", width=190)
         self._theta_label = label("θ")
         layout = self._layout = QBoxLayout(_ACROSS, self)
         layout.setContentsMargins(6, 3, 5, 3)
@@ -83,4 +85,5 @@ class Timeline(QFrame):
             parts[-1] += "   …" * (len(free) > 4)
         self.readout.display(("     " if debugging else "\n").join(parts))
         self.theta.setVisible(debugging and not checking)
+        self._theta_label.setText(said("θ"))
         self._theta_label.setVisible(debugging and not checking)

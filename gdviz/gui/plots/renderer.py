@@ -1,6 +1,7 @@
 """Paints marks with QPainter."""
 
 import math
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,8 +9,18 @@ from functools import cache, lru_cache
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
 
+from gdviz.common.latex import EM
 from gdviz.common.types import Floats
 from gdviz.figures import marks
 from gdviz.gui.theme import font
@@ -42,6 +53,17 @@ def _tile() -> tuple[QPolygonF, Floats]:
     """A polygon to fill again and again, with a view of its corners."""
     shape = pg.functions.create_qpolygonf(4)
     return shape, pg.functions.ndarray_from_qpolygonf(shape)
+
+
+@lru_cache(maxsize=256)
+def _path(data: str) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    verbs: dict[str, Callable[..., None]] = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo}
+    verbs |= {"C": path.cubicTo, "Z": path.closeSubpath}
+    for verb, numbers in re.findall(r"([A-Z])([^A-Z]*)", data):
+        verbs[verb](*map(float, numbers.split()))
+    return path
 
 
 def _colour(name: str, opacity: float) -> QColor:
@@ -104,6 +126,13 @@ class QtRenderer:
                 image = QImage(argb.data, argb.shape[1], len(argb), QImage.Format.Format_ARGB32)
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
                 painter.drawImage(QRectF(*area), image.copy())
+            case marks.Outline(formula, x, y, colour, size, weight):
+                painter.save()
+                painter.translate(x, y)
+                painter.scale(size / EM, size / EM)
+                painter.fillPath(_path(formula.path), QColor(colour))
+                painter.strokePath(_path(formula.path), _pen(colour, weight))
+                painter.restore()
             case marks.Tiles():
                 self._add_tiles(mark)
             case marks.Text():

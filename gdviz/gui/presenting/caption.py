@@ -29,10 +29,10 @@ class Caption(QWidget):
 
     def present(self, scene: Scene, place: str, theme: Theme, scale: float, width: int) -> None:
         self._scene, self._theme, self._scale, self._place = scene, theme, scale, place
-        shown = scene.words, scene.ended, scene.off_script, place, theme, scale, width
+        shown = scene.words.as_said(), scene.ended, scene.off_script, place, theme, scale, width
         if shown != self._shown:
             self._shown = shown
-            self.setAccessibleName(scene.words.caption)
+            self.setAccessibleName(scene.words.plain_caption)
             self.setFixedHeight(caption_height(measure, scene, width, scale))
             self.arrows.setVisible(bool(place) and scene.view.layout != "present")
             self.arrows.adjustSize()

@@ -30,6 +30,7 @@ class LessonDialog(QDialog):
         self._listed: object = None
         self.title, self.scenes = QLineEdit(placeholderText="The lesson's title"), QListWidget()
         self.words = {name: QLineEdit() for name in _WORDS}
+        self.words["caption"].setPlaceholderText(r"LaTeX goes between dollar signs: $\alpha^2$")
         self.changed_run = QLabel(
             "The run has changed. Writing here replaces the scene with this view.", wordWrap=True
         )
@@ -99,7 +100,8 @@ class LessonDialog(QDialog):
         self._revise(scenes, None)
 
     def _reword(self) -> None:
-        words = Words(**{name: field.text() for name, field in self.words.items()})
+        caption, question, answer = (field.text() for field in self.words.values())
+        words = Words(caption, question, answer, dollar_maths=True)
         scenes, place = self._all(), self._documents.place
         self._controller.show(words=words)
         if place is not None:
@@ -117,7 +119,7 @@ class LessonDialog(QDialog):
         lesson, place, words = (
             self._documents.lesson,
             self._documents.place,
-            self._controller.scene.words,
+            self._controller.scene.words.as_said(),
         )
         if self._listed == (lesson, place, words):
             return
@@ -125,7 +127,7 @@ class LessonDialog(QDialog):
         self.scenes.blockSignals(True)
         self.scenes.clear()
         for index, scene in enumerate(lesson.scenes, 1):
-            self.scenes.addItem(f"{index}. {scene.words.caption or scene.run.objective.name}")
+            self.scenes.addItem(f"{index}. {scene.words.plain_caption or scene.run.objective.name}")
         self.scenes.setCurrentRow(-1 if place is None else place)
         self.scenes.blockSignals(False)
         for field, text in [

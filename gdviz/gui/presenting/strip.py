@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QAction, QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from gdviz.common.notation import said, speaking
 from gdviz.common.text import number, theta_name
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.running.update import Update
@@ -35,7 +36,11 @@ def _rule(update: Update) -> str:
     gradient = (
         "g: " + "batch's " * update.settings.is_stochastic(update.objective.rows) + "gradient"
     )
-    return _GAP.join([rule, "θ: parameters", "α: learning rate", gradient, *meanings])
+    named = speaking.notation.name == "bw" and update.objective.regression
+    parameters = (
+        "b: intercept, w: slope" + "s" * (update.objective.size > 2) if named else "θ: parameters"
+    )
+    return said(_GAP.join([rule, parameters, "α: learning rate", gradient, *meanings]))
 
 
 def _numbers(picture: Picture, update: Update) -> str:
@@ -111,9 +116,9 @@ class Strip(QWidget):
         self.numbers.display("" if message else _numbers(picture, update))
         self.rule.display("" if message else _rule(update))
         marked = settings, scene.run.objective, theme, scale, self.geometry(), scene.shows_answer
-        if self._marked == (marked, message):
+        if self._marked == (marked, message, picture.notation):
             return
-        self._marked = marked, message
+        self._marked = marked, message, picture.notation
         display_alpha(self.sliders["alpha"], scene, theme)
         self.sliders["beta"].display(settings.beta, BETA_SPAN)
         self._values["alpha"].display(f"α = {number(settings.alpha, 3)}")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject
 
+from gdviz.common.notation import said
 from gdviz.common.text import number
 from gdviz.common.types import Floats
 from gdviz.data.dataset import Dataset
@@ -173,7 +174,7 @@ class Controller(Store):
             settings = run.settings_at(step)
             values = run.objective.start(replace(settings, **checked({"start": theta})))
             moved = run.changed(step, settings, np.array(values))
-            self.replacing.emit("moving θ")
+            self.replacing.emit(said("moving θ"))
             self.adopt(moved)
 
         self.preparing.after(partial(self.attempt, move), "theta")
