@@ -44,7 +44,7 @@ def _wrapped(
                 left += formula.width * unit + 0.08 * size
                 above = max(above, formula.above * unit - drop + scale)
                 below = max(below, formula.below * unit + drop + scale)
-            marks += [Text(words, left, 0, "", size, bold)] * bool(words)
+            marks += [Text(words, left, 0, "", size, bold)] * bool(words or not line)
             left += measure(words, size, bold)[0]
         return _Line(marks, above, below), left
 
