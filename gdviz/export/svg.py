@@ -75,13 +75,13 @@ def _element(mark: marks.Mark | Group, ids: Iterator[int]) -> str:
         case marks.Dots(points, colour, radius, opacity):
             dots = _each(f'<circle cx="{{:g}}" cy="{{:g}}" r="{radius:.3g}"/>', points)
             return _tag("g", dots, fill=colour, fill_opacity=opacity)
-        case marks.Tiles(corners, fills, outlines):
+        case marks.Tiles(corners, fills, outlines, opacity):
             tiles = zip(corners, fills, fills if outlines is None else outlines, strict=True)
             content = "".join(
                 _tag("polygon", points=_points(points), fill=f"#{fill:06x}", stroke=f"#{edge:06x}")
                 for points, fill, edge in tiles
             )
-            return _tag("g", content)
+            return _tag("g", content, opacity=opacity)
         case marks.Image(argb, area, smooth):
             style = {"image_rendering": None if smooth else "optimizeSpeed", **_place(area)}
             return _tag("image", "", preserveAspectRatio="none", href=_png(argb), **style)

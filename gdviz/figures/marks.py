@@ -68,6 +68,7 @@ class Tiles(NamedTuple):
     corners: Floats  # Four for each, back to front.
     fills: Ints  # 0xRRGGBB.
     outlines: Ints | None  # Without them the edges are left rough, or seams would show.
+    opacity: float = 1
 
 
 class Image(NamedTuple):

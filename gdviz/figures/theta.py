@@ -14,11 +14,14 @@ from gdviz.figures.canvas import Canvas
 from gdviz.figures.figure import Figure
 from gdviz.figures.overlays import penalty_reach
 from gdviz.figures.picture import FOLLOWED_RISE, Trail, flies_off
+from gdviz.figures.terrain import Terrain
 
 _FAR_AFIELD = 100  # On a landscape with no bottom, θ is not followed past this.
 
 
 class ThetaFigure(Figure):
+    _terrain: Terrain | None = None
+
     @property
     def pair(self) -> list[int]:
         return list(self.picture.scene.pair)
@@ -33,6 +36,13 @@ class ThetaFigure(Figure):
     def plane_box(self) -> Box:
         """The part of the plane on show."""
         return self.box
+
+    def terrain(self, side: int, afresh: bool = False) -> Terrain:
+        """The last one while it is of the same ground, however fine, unless `afresh`."""
+        known, ground = self._terrain, (self.plane, self.plane_box)
+        if not known or (known.plane, known.box) != ground or (afresh and known.side < side):
+            known = self._terrain = Terrain(*ground, side)
+        return known
 
     @property
     def estimated(self) -> bool:

@@ -66,7 +66,7 @@ class View:
     sweep_steps: int = 100
     surface_3d: bool = False
     log_height: bool = False
-    camera: tuple[float, float, float] = (-35, 38, 1)  # Turn and tilt in degrees, and zoom.
+    camera: tuple[float, float, float] = (-15, 31, 1)  # Turn and tilt in degrees, and zoom.
     zoom: dict[str, Box] = field(default_factory=dict)  # By plot, where the user has set one.
     frames: dict[str, Box] = field(default_factory=dict)  # Where the axes stood when it was saved.
 

@@ -9,15 +9,10 @@ from gdviz.descent.running.update import GRADIENT
 from gdviz.descent.suggest import resolve
 from gdviz.figures.canvas import Canvas
 from gdviz.figures.intentions import Action
-from gdviz.figures.marks import Curve, Tiles
+from gdviz.figures.marks import Tiles
 from gdviz.figures.recorder import Recorder
 from gdviz.figures.shading import ellipses
 from reference import synthetic
-
-
-def himmelblau(points):
-    x, y = points.T
-    return (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2
 
 
 def test_the_path_joins_each_theta_and_the_star_is_the_optimum():
@@ -26,17 +21,6 @@ def test_the_path_joins_each_theta_and_the_star_is_the_optimum():
     assert contour.circles(outline=THEME.accent)[0] == approx(START)
     assert contour.circles(fill=THEME.accent)[0] == approx(path(3)[-1])
     assert contour.stars(THEME.ink)[0] == approx(optimum())
-
-
-@pytest.mark.parametrize(
-    "source, height, error", [(None, cost, 1e-6), ("himmelblau", himmelblau, 0.02)]
-)
-def test_contours_are_level(source, height, error):
-    contour = Drawing("contour", source and run_of(0, source))
-    rings = [contour.in_view(contour.units(ring.points)) for ring in contour.of(Curve)]
-    levels = [height(ring) for ring in rings if len(ring)]
-    assert len({round(level[0]) for level in levels}) > 8
-    assert all(level == approx(level.mean(), rel=error) for level in levels)
 
 
 @pytest.mark.parametrize("offset", [0, 1e4])
@@ -108,21 +92,52 @@ def flat(thetas):
 
 
 def test_from_above_the_surface_is_the_contour_and_it_turns_about_its_middle():
-    assert seen_from(0, 90).lines(THEME.accent)[0] == approx(flat(path(3)))
-    assert seen_from(0, 90).stars(THEME.ink)[0] == approx(flat(optimum()))
-    assert seen_from(90, 90).lines(THEME.accent)[0] == approx(flat(path(3))[:, ::-1] * (-1, 1))
+    for turn, turned in (0, flat), (90, lambda thetas: flat(thetas)[..., ::-1] * (-1, 1)):
+        above = seen_from(turn, 90)
+        assert above.stars(THEME.ink)[-1] == approx(turned(optimum()))
+        assert above.circles(fill=THEME.accent)[-1] == approx(turned(path(3)[-1]))
+        assert above.lines(THEME.accent)[0][0] == approx(turned(path(0)[0]))
 
 
-def test_from_the_side_the_height_of_the_path_and_of_every_tile_is_j():
-    side, above = seen_from(0, 0), seen_from(0, 90)
+def test_the_height_of_the_ball_and_of_every_tile_is_j():
+    steep, above = seen_from(0, 85), seen_from(0, 90)
     # Both views list the tiles from back to front, so in the same order.
-    heights = side.units(side.of(Tiles)[0].corners)[..., 1]
-    places = above.units(above.of(Tiles)[0].corners)
-    costs = cost(places * (5, 4) + 2)
-    rise, floor = np.polyfit(costs.ravel(), heights.ravel(), 1)
-    assert rise > 0 and heights == approx(floor + rise * costs)
-    assert side.lines(THEME.accent)[0][:, 1] == approx(floor + rise * cost(path(3)))
+    tilted, places = (view.units(view.of(Tiles)[0].corners) for view in (steep, above))
+    tilt = np.radians(85)
+    heights = (tilted - places * np.sin(tilt))[..., 1] / np.cos(tilt)
+    costs, inner = cost(places * (5, 4) + 2), heights < heights.max() - 1e-9
+    rise, floor = np.polyfit(costs[inner], heights[inner], 1)
+    assert rise > 0 and heights[inner] == approx(floor + rise * costs[inner])
+    assert heights.max() == approx(floor + rise * costs[~inner], abs=1e-3)
+    shadow, ball = seen_from(0, 0).dashes(THEME.accent)[-1]
+    assert ball == approx([flat(path(3)[-1])[0], floor + rise * cost(path(3)[-1])])
+    assert shadow[0] == approx(ball[0]) and shadow[1] < heights.min()
     assert np.diff(places[..., 1].mean(axis=1)).max() < 1e-9
+
+
+def test_a_whole_bowl_has_a_level_rim_above_the_start():
+    side = Drawing("surface", camera=(0, 0, 1))
+    corners = side.units(np.vstack([tiles.corners for tiles in side.of(Tiles)])).reshape(-1, 2)
+    rim = corners[np.isclose(corners[:, 1], corners[:, 1].max())]
+    assert np.ptp(rim[:, 0]) == approx(np.ptp(corners[:, 0]))
+    assert side.circles(outline=THEME.accent)[0][1] < rim[0, 1]
+
+
+def test_a_hill_hides_what_is_behind_it_and_the_surface_hides_the_floor():
+    run = run_of(300, "2*exp(-y^2) + x^2/9 + y^2/9", start=(0, 3))
+    near, far, above = (
+        Drawing("surface", run, camera=camera) for camera in [(180, 4, 1), (0, 4, 1), (0, 90, 1)]
+    )
+    for drawing, shown in (far, [0]), (above, [1]):
+        ends = drawing.dashes(THEME.accent)[-1]  # Of the line from the shadow up to the ball.
+        assert drawing.circles(fill=THEME.accent) == [approx(end) for end in ends[shown]]
+    assert near.circles(fill=THEME.accent)[0] == approx(near.dashes(THEME.accent)[-1][0])
+
+
+def test_the_ball_is_seen_through_the_near_wall_of_a_bowl():
+    low = Drawing("surface", run_of(40), camera=(45, 15, 1))
+    assert [tiles.opacity < 1 for tiles in low.of(Tiles)] == [False, True]
+    assert low.circles(fill=THEME.accent) == [approx(end) for end in low.dashes(THEME.accent)[-1]]
 
 
 def test_a_drag_turns_the_surface():

@@ -16,6 +16,7 @@ from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.theta import ThetaFigure
 from gdviz.scenes.parts import overlays_shown
 
+_FINE = 260  # Points each way, where contours are traced.
 _DOTTED_STEPS = 120
 
 
@@ -59,6 +60,7 @@ class ContourFigure(ThetaFigure):
         return (
             self.plane,
             overlays_shown(self.picture.scene),
+            self.picture.shows_answer,
             self.picture.basins,
             self.picture.ridge,
             self.picture.shows_answer,
@@ -66,10 +68,8 @@ class ContourFigure(ThetaFigure):
 
     def draw_backdrop(self, canvas: Canvas) -> None:
         plane, shown = self.plane, overlays_shown(self.picture.scene)
-        if plane.ellipses:
-            shading.draw_bowl(canvas, plane.ellipses)
-        else:
-            shading.draw_landscape(canvas, plane)
+        terrain = self.terrain(90 if canvas.hurried else _FINE, afresh=True)
+        shading.draw_ground(canvas, terrain, self.picture.shows_answer, self.estimated)
         if "basins" in shown and self.picture.basins:
             shading.draw_basins(canvas, self.picture.basins)
         if "field" in shown:
@@ -103,6 +103,9 @@ class ContourFigure(ThetaFigure):
             keys += overlays.draw_ridge_path(canvas, self.picture.ridge, self.pair)
         if penalised := self._penalised():
             keys += overlays.penalty_keys(canvas, penalised, self.pair)
+        if shading.draw_ring(canvas, self.terrain(_FINE), now):
+            exact = not (self.others_note() or self.estimated)
+            keys.append(("dashes", theme.accent, "same J as now" if exact else "the dot’s level"))
         self._draw_paths(canvas)
         for minimum in minima:
             canvas.mark(minimum, "star", theme.ink)

@@ -143,12 +143,14 @@ class QtRenderer:
         outlines = [] if tiles.outlines is None else tiles.outlines.tolist()
         painter.setRenderHint(_SMOOTH, bool(outlines))
         painter.setPen(Qt.PenStyle.NoPen)
+        painter.setOpacity(tiles.opacity)
         for index, fill in enumerate(tiles.fills.tolist()):
             corners[:] = tiles.corners[index]
             painter.setBrush(QColor(fill))
             if outlines:
                 painter.setPen(QColor(outlines[index]))
             painter.drawConvexPolygon(shape)
+        painter.setOpacity(1)
         painter.setRenderHint(_SMOOTH)
 
     def _add_text(self, mark: marks.Text) -> None:
