@@ -41,8 +41,10 @@ class Relief:
         terrain, costs = self.terrain, np.nan_to_num(self.terrain.costs, nan=self.terrain.low)
         windows = np.lib.stride_tricks.sliding_window_view(costs, (3, 3))
         hills = costs[1:-1, 1:-1][costs[1:-1, 1:-1] == windows.max(axis=(2, 3))]
-        hills = hills[hills - terrain.low < 4 * (np.quantile(costs, 0.98) - terrain.low)]  # No poles.
-        hills = np.append(hills, terrain.costs_at(start) if terrain.holds(start) else [])
+        pole = terrain.low + 4 * (np.quantile(costs, 0.98) - terrain.low)
+        hills = np.append(
+            hills[hills < pole], terrain.costs_at(start) if terrain.holds(start) else []
+        )
         wanted = np.nanmax(hills, initial=terrain.low)
         rim = max(wanted + 0.15 * (wanted - terrain.low), np.quantile(terrain.sample, 0.6))
         return float(rim if rim - terrain.low < 0.7 * (costs.max() - terrain.low) else costs.max())
@@ -80,7 +82,9 @@ class Relief:
         terrain, rim, bowl = self.terrain, self.span[1], self.terrain.plane.ellipses
         if bowl and self._whole:
             _, sizes, axes = np.linalg.svd(bowl.root * self._halves)
-            radii = np.sqrt(2 * (rim - bowl.lowest)) * np.linspace(0, 1, side // 2 + 1) ** (1 + self._log)
+            radii = np.sqrt(2 * (rim - bowl.lowest)) * np.linspace(0, 1, side // 2 + 1) ** (
+                1 + self._log
+            )
             ring = circle(3 * side // 2) / sizes @ axes * self._halves
             points = bowl.centre + radii[:, None, None] * ring
         else:

@@ -55,7 +55,8 @@ def bands(terrain: Terrain, top: float) -> Iterator[tuple[float, float]]:
     return zip([top, *levels[::-1]], terrain.share(np.r_[levels[::-1], terrain.low]), strict=True)
 
 
-def draw_ground(canvas: Canvas, terrain: Terrain, shows_answer: bool, estimated: bool) -> None:
+def draw_ground(canvas: Canvas, terrain: Terrain) -> dict[float, list[Floats]]:
+    """Returns the lines of each level."""
     theme, bowl = canvas.theme, terrain.plane.ellipses
     rings = {level: _rings(canvas, terrain, level) for level in terrain.levels}
     gaps = not bowl and np.isnan(terrain.costs).any()
@@ -68,10 +69,9 @@ def draw_ground(canvas: Canvas, terrain: Terrain, shows_answer: bool, estimated:
     for level, lines in rings.items():
         for line in lines:
             canvas.contour(line, line_colour(theme, terrain.share(level)))
-    named = {j: lines for j, lines in rings.items() if shows_answer or not terrain.gives_away(j)}
-    _draw_values(canvas, terrain, named, estimated)
     if gaps:
         canvas.note("J is undefined in the tinted region")
+    return rings
 
 
 def _crossings(canvas: Canvas, lines: list[Floats]) -> Floats:
@@ -88,7 +88,9 @@ def _crossings(canvas: Canvas, lines: list[Floats]) -> Floats:
     return np.vstack(found)
 
 
-def _draw_values(canvas: Canvas, terrain: Terrain, rings: dict[float, list[Floats]], estimated: bool) -> None:
+def draw_values(
+    canvas: Canvas, terrain: Terrain, rings: dict[float, list[Floats]], estimated: bool
+) -> None:
     """Each on its line, where it has room and is near the last, so that they read as a scale."""
     theme, size, view = canvas.theme, 12 * canvas.scale, np.array([canvas.width, canvas.height])
     stars = canvas.pixels(terrain.plane.minima[:40])

@@ -48,7 +48,7 @@ def classes(rows):
         z = points[..., :1] + points[..., 1:] * x
         return np.mean(np.logaddexp(0, z) - y * z, axis=-1)
 
-    data = {"x": x, "y": y}
+    data = x[:, None], y
     return log_loss, lambda: gdviz.fit(data, model="logistic", scale="none", steps=2).run, {}
 
 
@@ -66,7 +66,7 @@ CASES = {
 
 def values(drawing):
     texts = drawing.of(Text, anchor=0.5, colour=THEME.ink)
-    return {value(mark.text.split()[-1]): mark for mark in texts}
+    return {value(mark.text.split()[-1]): mark for mark in texts if mark.text[-1].isdigit()}
 
 
 def pixels_off(drawing, height, points, level):

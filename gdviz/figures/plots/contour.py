@@ -69,7 +69,7 @@ class ContourFigure(ThetaFigure):
     def draw_backdrop(self, canvas: Canvas) -> None:
         plane, shown = self.plane, overlays_shown(self.picture.scene)
         terrain = self.terrain(90 if canvas.hurried else _FINE, afresh=True)
-        shading.draw_ground(canvas, terrain, self.picture.shows_answer, self.estimated)
+        rings = shading.draw_ground(canvas, terrain)
         if "basins" in shown and self.picture.basins:
             shading.draw_basins(canvas, self.picture.basins)
         if "field" in shown:
@@ -78,6 +78,9 @@ class ContourFigure(ThetaFigure):
             overlays.draw_axes(canvas, plane.ellipses)
         if bowl := self._penalised():
             overlays.draw_penalty(canvas, plane, bowl, self.pair)
+        if not self.picture.shows_answer:
+            rings = {level: ring for level, ring in rings.items() if not terrain.gives_away(level)}
+        shading.draw_values(canvas, terrain, rings, self.estimated)
 
     def _penalised(self) -> Bowl | None:
         """The bowl, if a penalty acts on both of the θs on show."""

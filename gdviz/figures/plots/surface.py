@@ -213,7 +213,11 @@ class SurfaceFigure(ThetaFigure):
                 self._draw_ball(canvas, whole[:, -1], np.isnan([floor[-1, 0], path[-1, 0]]), colour)
             else:
                 way = relief.flat(points[-1])
-                canvas.pointer(self._seen([*99 * way / np.abs(way).max(), 0])[:2], colour, "now" * (trail.role == "main"))
+                canvas.pointer(
+                    self._seen([*99 * way / np.abs(way).max(), 0])[:2],
+                    colour,
+                    "now" * (trail.role == "main"),
+                )
 
     def _draw_ball(self, canvas: Canvas, ends: Floats, hidden: Any, colour: str) -> None:
         """`ends` are its shadow and itself. It is pale when the surface is in front of it."""
