@@ -16,6 +16,7 @@ from gdviz.figures.overlays import penalty_reach
 from gdviz.figures.picture import FOLLOWED_RISE, Trail, flies_off
 from gdviz.figures.terrain import Terrain
 
+_HOPS_AHEAD = 30
 _FAR_AFIELD = 100  # On a landscape with no bottom, θ is not followed past this.
 
 
@@ -111,6 +112,22 @@ class ThetaFigure(Figure):
             bowl and bowl.is_quadratic and settings.alpha > (alpha_limit(bowl, settings) or np.inf)
         )
 
+    def hops_ahead(self) -> list[Floats]:
+        """Where plain steps would go first, so that the frame need not widen at each of them."""
+        run, costs = self.picture.scene.run, self.picture.scene.coming.cost_function
+        thetas = [run.start.theta]
+        while len(thetas) <= min(run.settings.steps, _HOPS_AHEAD):
+            theta = thetas[-1] - run.settings.alpha * costs.gradient(thetas[-1])
+            if not costs.cost(theta) < self._rise * run.start.cost:
+                break
+            thetas.append(theta)
+        return thetas
+
+    @property
+    def _rise(self) -> float:
+        """Beside other runs, those that behave need the room."""
+        return 6 if self.picture.has_rivals else FOLLOWED_RISE
+
     def _first_view(self) -> Box:
         scene = self.picture.scene
         start, plane = (
@@ -119,9 +136,8 @@ class ThetaFigure(Figure):
         )
         bowl, model = scene.coming.cost_function.bowl, scene.regression
         if bowl and self.overshoots:  # Close in, or the hops would be a sliver of the view.
-            ends = np.transpose([start, bowl.optimum[self.pair]])
-            rooms = 0.025 * np.ptp(plane.first_view(start), axis=1)
-            across, up = ((min(e) - r, max(e) + r) for e, r in zip(ends, rooms, strict=True))
+            points = np.array([bowl.optimum, *self.hops_ahead()])[:, self.pair]
+            across, up = (padded(values.min(), values.max(), 0.1) for values in points.T)
             return across, up
         if not (bowl and model and bowl.strength and all(self.pair)):
             return plane.first_view(start)
@@ -137,10 +153,9 @@ class ThetaFigure(Figure):
         costs, first = trail.sample.costs, trail.run.start.cost
         if not (self.overshoots and trail.role == "main"):
             return costs <= first
-        if self.picture.has_rivals:  # The runs that behave need the room.
-            return costs <= 6 * first
         # However violent it is, a few hops are needed to see that they grow.
-        return costs <= first * np.where(trail.sample.steps <= 3, 1e12, FOLLOWED_RISE)
+        early = (trail.sample.steps <= 3) & (not self.picture.has_rivals)
+        return costs <= first * np.where(early, 1e12, self._rise)
 
     def followed(self) -> list[Floats]:
         """The points to keep in view. It follows θ, and the first hops of a θ that flies off."""

@@ -45,17 +45,39 @@ def test_a_dense_zigzag_is_thinned_to_one_of_its_own_points_with_gaps_between(st
     assert ends[1:, :2] == approx(ends[:-1, 2:])
     assert np.linalg.norm(ends[:, None, :2] - points, axis=2).min(axis=1) == approx(0, abs=1e-9)
     assert (np.diff(np.sign(ends[:, 3] - ends[:, 1])) != 0).all()
-    assert 30 < len(ends) < 90 and "not joined" in canvas.keys[0][2]
+    assert 25 < len(ends) < 90 and "thinned" in canvas.keys[0][2]
     paleness = [sum(rgb(mark.colour)) for mark in strokes]
     assert paleness == sorted(set(paleness), reverse=True) and strokes[-1].colour == THEME.accent
 
 
+def test_hops_that_fall_into_line_are_all_still_drawn():
+    k = np.arange(16)
+    points = np.column_stack([300 + 60 * (-1.1) ** k, 200 + 80 * 0.4**k])
+    assert not hops(points)[0].keys
+
+
 def test_hops_along_one_line_bow_to_either_side_of_it():
     points = np.column_stack([300 + 30 * (-1.3) ** np.arange(8), np.full(8, 200)])
-    arcs = np.vstack([mark.ends for mark in hops(points)[1]]).reshape(7, -1, 4)
-    assert arcs[:, 0, :2] == approx(points[:-1]) and arcs[:, -1, 2:] == approx(points[1:])
-    bulges = arcs[:, 10, 1] - 200
-    assert bulges[1:] / bulges[:-1] == approx(-1.3)
+    drawn = np.vstack([mark.ends for mark in hops(points)[1]])[:, 2:]
+    landed = np.abs(drawn[:, 1] - 200) < 1e-9
+    assert drawn[landed] == approx(points[1:])
+    arcs = np.split(drawn[:, 1] - 200, np.flatnonzero(landed)[:-1] + 1)
+    bulges = np.array([arc[np.abs(arc).argmax()] for arc in arcs])
+    assert bulges[1:] / bulges[:-1] == approx(-1.3, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "key, settings", [("contour", {}), ("curve", {"intercept": False, "start": (-1,)})]
+)
+def test_the_frame_holds_still_through_a_short_run_that_overshoots(key, settings):
+    limit = 2 / np.mean(X[:, 1] ** 2) if settings else LIMIT
+    run = run_of(0, alpha=1.03 * limit, **settings)
+    run = run.changed(0, replace(run.settings, steps=20))
+    figure, boxes = Drawing(key, run).figure, set()
+    for steps in range(21):
+        figure.present(Picture(Scene.of(run.advanced(steps))), THEME, 1, figure.size)
+        boxes.add(figure.box)
+    assert len(boxes) == 1
 
 
 @pytest.mark.parametrize("excess, steps, whole", [(1.02, 40, 41), (4, 5, 4), (1.005, 500, 200)])

@@ -92,6 +92,8 @@ class CostFigure(Figure):
         least = {"step": 50, "epoch": 10 * per_step / rows, "rows": 10 * per_step}
         length = max(map(self._length, trails))
         end = ticks.round_up(max(least[scene.view.cost_axis], length))
+        if scene.view.cost_axis == "step" and max(length, 10) <= scene.run.settings.steps:
+            end = min(end, scene.run.settings.steps)
         if scene.run.stop and self._rise > 1 and length:  # The climb fills the plot.
             end = ticks.round_up(length, _ROUND_HEIGHTS)
 
@@ -115,7 +117,9 @@ class CostFigure(Figure):
             floor = 0.0 if low >= 0 else -ticks.round_up(min(-low, 1e6 * (abs(start) + 1)))
             rise = min(costs.max() - floor, 3 * max(start - floor, 2 * (lowest or 0)) or np.inf)
             rise = max(rise, scene.run.head.cost - floor) if self._rise > 1 else rise
-            up = padded(floor, floor + ticks.round_up(max(rise, 1e-300), _ROUND_HEIGHTS), 0.04)
+            # While J climbs, the frame follows in a few large strides.
+            heights = (1, 3) if self._rise > 1 and not scene.run.stop else _ROUND_HEIGHTS
+            up = padded(floor, floor + ticks.round_up(max(rise, 1e-300), heights), 0.04)
         return (-0.015 * end, 1.015 * end), up
 
     def describe(self) -> tuple[str, str]:
@@ -197,7 +201,11 @@ class CostFigure(Figure):
             costs, exact = self._held_out()
             held_out = self._height(costs)
             points = np.column_stack([self._along(scene.run, main.sample), held_out])
-            canvas.line(points, theme.accent, 1.6, dashed=True)
+            # Sparsely, or a noisy curve's dashes would tangle.
+            spaced = np.unique(canvas.pixels(points)[:, 0] // (_DOT_PITCH / 2), return_index=True)[
+                1
+            ]
+            canvas.line(points[np.r_[spaced, -1]], theme.accent, 1.6, dashed=True)
             canvas.mark(points[-1], "hollow", theme.accent, 4)
             keys = [
                 *(keys or [("line", theme.accent, "training")]),

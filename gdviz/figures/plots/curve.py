@@ -36,17 +36,19 @@ class CurveFigure(ThetaFigure):
     def _first_view(self) -> Box:
         scene = self.picture.scene
         start, minima = scene.run.start.theta[self.j], self.minima()[:, self.j]
+        visited = np.array(self.hops_ahead())[:, self.j] if self.overshoots else [start]
         across: Span = self.plane.first_view(scene.run.start.theta)[self.j]
         if len(minima):  # Both sides of the valley, so that an overshoot has somewhere to land.
             middle = (minima.min() + minima.max()) / 2
-            reach = np.abs(np.r_[start, minima] - middle).max()
+            reach = np.abs(np.r_[visited, minima] - middle).max()
             if reach > 1e-6 * np.ptp(across):
                 across = middle - 1.4 * reach, middle + 1.4 * reach
         across = padded(min(across[0], start), max(across[1], start), 0.02)
-        costs = self._on_curve(np.r_[start, minima, np.linspace(*across, 200)])[:, 1]
-        low, known = np.nanmin(costs), costs[: 1 + len(minima)]
+        costs = self._on_curve(np.r_[visited, minima, np.linspace(*across, 200)])[:, 1]
+        low, known = np.nanmin(costs), costs[: len(visited) + len(minima)]
         # Steep walls leave by the top, and do not flatten the valleys between them.
         top = max(low + 2 * (known.max() - low), np.nanquantile(costs, 0.7))
+        top = known.max() if self.overshoots else top
         return across, padded(float(low), float(min(top, np.nanmax(costs))), 0.12)
 
     def frame(self) -> Box:
@@ -55,7 +57,8 @@ class CurveFigure(ThetaFigure):
         if self.overshoots and len(bottom := self.minima()[:, self.j]):
             values = np.r_[values, 2 * bottom[0] - values[np.abs(values - bottom[0]).argmax()]]
         key = (model.scaled, model.loss, self.overshoots) if model else None
-        return self.held(key, self._first_view, self._on_curve(values))
+        across, up = self.held(key, self._first_view, self._on_curve(values))
+        return across, padded(*up, 0.03)
 
     def _slope(self) -> float:
         scene = self.picture.scene
@@ -86,7 +89,7 @@ class CurveFigure(ThetaFigure):
         moves = np.diff(values)
         moves = np.sign(moves[moves != 0])
         if 2 * (moves[1:] != moves[:-1]).sum() >= len(moves) > 0:
-            draw_path(canvas, shown, colour, width * 0.9)
+            draw_path(canvas, shown, colour, width * 0.9, hops=True)
         else:
             self._draw_arcs(canvas, trail, shown)
         if trail.label and trail.role not in ("main", "faded"):

@@ -9,9 +9,10 @@ from gdviz.descent.objectives.plane import LARGEST_COST
 from gdviz.descent.objectives.slices import Estimate
 from gdviz.figures.canvas import Canvas
 from gdviz.figures.figure import Figure
+from gdviz.figures.hops import draw_path
 from gdviz.figures.picture import FOLLOWED_RISE
 
-_ROWS_AT_ONCE = 4_000
+_ROWS_AT_ONCE, _HOPS = 4_000, 14
 
 
 class SlopeFigure(Figure):
@@ -35,6 +36,12 @@ class SlopeFigure(Figure):
         scene = self.picture.scene
         return float(scene.coming.cost_function.gradient(scene.cursor.theta)[self.j])
 
+    def _climb(self) -> Floats:
+        """The last hops of a run whose J has risen, as θⱼ and J."""
+        main = self.picture.trails[-1]
+        points = np.column_stack([main.thetas[:, self.j], main.sample.costs])[-_HOPS:]
+        return points if main.tip.cost > main.root.cost else points[:0]
+
     def frame(self) -> Box:
         scene, model = self.picture.scene, self.picture.scene.regression
         start, here = scene.run.start, scene.cursor.theta[self.j]
@@ -55,7 +62,9 @@ class SlopeFigure(Figure):
         highest = start.cost * (FOLLOWED_RISE if model else 1)
         sane = -1e6 * (1 + abs(start.cost)) < scene.cursor.cost <= highest
         key = (self.j, start.theta.tobytes(), model and (model.scaled, model.loss))
-        return self.held(key, whole, [(here, scene.cursor.cost)] if sane else [])
+        points = [(here, scene.cursor.cost), *self._climb()]
+        across, up = self.held(key, whole, points if sane else [])
+        return across, padded(*up, 0.03)
 
     def describe(self) -> tuple[str, str]:
         slope, name = self._slope(), theta_name(self.j)
@@ -71,6 +80,10 @@ class SlopeFigure(Figure):
         scene, theme, slope = self.picture.scene, self.theme, self._slope()
         values = np.linspace(*self.box[0], 160)
         canvas.line(np.column_stack([values, self._costs(values)]), theme.data, 2.2)
+        if len(climb := self._climb()):  # Only if the other θs' moves leave it on this curve.
+            misses = np.abs(self._costs(climb[:, 0]) - climb[:, 1]) / np.ptp(self.box[1])
+            if misses.max() < 0.04:
+                draw_path(canvas, climb, theme.accent, 2, hops=True)
         here = np.array([scene.cursor.theta[self.j], scene.cursor.cost])
         # The triangle hangs below the tangent, on the downhill side.
         run = -np.ptp(self.box[0]) / 6 * (np.sign(slope) or 1)
@@ -82,11 +95,7 @@ class SlopeFigure(Figure):
         canvas.line([here - along, here + 1.5 * along], theme.spark, 1.4)
         away = -int(np.sign(run))
         canvas.text(
-            (here + corner) / 2,
-            f"rise {number(abs(run) * slope, 3)}",
-            theme.quiet,
-            (away, 0),
-            False,
+            (here + corner) / 2, f"rise {number(abs(run) * slope, 3)}", theme.quiet, (away, 0)
         )
         canvas.text(
             corner + (run / 2, 0), f"run {number(abs(run), 3)}", theme.quiet, (0, -1), False
