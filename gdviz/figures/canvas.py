@@ -176,6 +176,8 @@ class Canvas:
     def pointer(self, points: Any, colour: str, label: str = "") -> None:
         """An arrow at the edge towards a point, or a line of them, that is wholly out of view."""
         pixels, size = self.pixels(points).reshape(-1, 2), np.array([self.width, self.height])
+        if ((pixels >= 0) & (pixels <= size)).all(axis=1).any():
+            return
         pixels = pixels[~np.isnan(pixels).any(axis=1)].clip(-1e150, 1e150)
         gaps = np.hypot(*(pixels - pixels.clip(0, size)).T)
         if not len(gaps) or gaps.min() < 1 or len(clipped(pixels[:-1], pixels[1:], 0 * size, size)):

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from importlib import import_module
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from gdviz.figures import legend, ticks
 from gdviz.figures.axes import Axes
 from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.intentions import Action, Drag, Intention
-from gdviz.figures.marks import Mark, Measure, Polygon, Rect, Renderer, Text, elided
+from gdviz.figures.marks import Mark, Measure, Polygon, Rect, Renderer, Text, collector, elided
 from gdviz.figures.picture import Picture, Trail
 from gdviz.figures.theme import THEMES, Theme
 from gdviz.scenes.parts import PARTS
@@ -216,7 +215,7 @@ class Figure:
     def _marks_and_keys(self, measure: Measure) -> tuple[list[Mark], legend.Placed]:
         """Drawn aside, as only then is it known whether the keys need more room."""
         marks: list[Mark] = []
-        canvas = self.canvas(cast(Renderer, SimpleNamespace(add=marks.append, measure=measure)))
+        canvas = self.canvas(collector(marks, measure))
         if min(self.area[2:]) >= 8:
             self.draw(canvas)
         unit, end = self.scale, self.area.left + self.area.width
@@ -248,9 +247,11 @@ class Figure:
             with out.within(self.area):
                 for mark in marks:
                     out.add(mark)
-            whole = (0, self.size[0]), (self.size[1], 0)
-            margins = Canvas(out, whole, self.size, self.theme, self.scale)
-            legend.draw_keys(margins, keys, self.axes.name_height(self.area, self.scale))
+            middle = self.axes.name_height(self.area, self.scale)
+            for mark in legend.marks_of(
+                keys, middle, self.size, self.theme, self.scale, out.measure
+            ):
+                out.add(mark)
         left, size = 10.0, 13 * self.scale
         for text, bold in zip(self.describe(), (True, False), strict=True):
             text = elided(out.measure, text, self._heading_room + 10 - left, size, bold)

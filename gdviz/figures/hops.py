@@ -14,7 +14,7 @@ _AGES = (0.64, 0.65), (0.76, 0.7), (0.88, 0.8), (1, 0.95)  # Oldest first: stren
 
 
 def _lengths(moves: Floats) -> Floats:
-    return np.nan_to_num(np.hypot(*moves.T))
+    return np.fmin(np.hypot(*moves.T), 1e150)
 
 
 def _spaced(gaps: Floats, retraces: np.ndarray, least: float) -> Ints:
@@ -34,7 +34,8 @@ def draw_path(
     """As separate hops if it doubles back, or if told to. Says whether it was."""
     unit, pixels = canvas.scale, canvas.distinct(canvas.pixels(points))
     moves = np.diff(pixels, axis=0)
-    ways, seen = moves / _lengths(moves)[:, None], _lengths(moves[1:]) > _LEAST_HOP * unit
+    lengths = _lengths(moves)
+    ways, seen = moves / lengths[:, None], lengths[1:] > _LEAST_HOP * unit
     turns = np.where(seen, (ways[1:] * ways[:-1]).sum(axis=1), 1)
     if not (hops or (turns < -0.3).sum() > 1 or (turns < -0.98).any()):
         canvas.line(points, colour, width)
@@ -42,13 +43,13 @@ def draw_path(
 
     # How far each hop lands from where the one before it began: in all, and sideways.
     drifts, retraces = moves[1:] + moves[:-1], turns < -0.9
-    sideways = np.nan_to_num(np.abs((drifts * ways[:-1, ::-1]) @ (1, -1)))
+    sideways = np.fmax(np.abs((drifts * ways[:-1, ::-1]) @ (1, -1)), 0)
     retraces &= retraces.sum() > 0.35 * seen.sum()  # Noise doubles back only by chance.
     # Hops along one line would hide each other, so the more nearly they do, the more they bow.
     bows = np.interp(sideways / (_lengths(drifts) + 1e-6), _IN_LINE, (1, 0)) * retraces
     bows *= not hops and retraces.sum() > 0.9 * seen.sum()
     # A long hop's thin V needs a wider mouth.
-    gaps = sideways / np.maximum(_lengths(moves[1:]) / (_LONG_HOP * unit), 1)
+    gaps = sideways / np.maximum(lengths[1:] / (_LONG_HOP * unit), 1)
     kept = _spaced(gaps + bows * _lengths(drifts), retraces, _LEAST_GAP * unit)
     if len(kept) < len(pixels):
         canvas.legend([("", "", "(hops thinned)")])

@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from types import SimpleNamespace
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -112,6 +113,11 @@ class Renderer(Protocol):
 
     def backdrop(self, name: str, key: object, area: Rect, draw: "DrawBackdrop") -> None:
         """Opaque marks that may be kept for as long as `key` is equal."""
+
+
+def collector(marks: list[Mark], measure: Measure) -> Renderer:
+    """Enough of a renderer for a canvas, whose marks are to be added later."""
+    return cast(Renderer, SimpleNamespace(add=marks.append, measure=measure))
 
 
 DrawBackdrop = Callable[[Renderer, bool], None]  # Told whether a rough one will do.
