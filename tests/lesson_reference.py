@@ -6,10 +6,6 @@ from gdviz.descent.compiled.shuffle import EACH_EPOCH, read_order
 from reference import rate
 
 
-def standardised(columns, training):
-    return (columns - columns[training].mean(axis=0)) / columns[training].std(axis=0)
-
-
 def sigmoid(z):
     return 1 / (1 + np.exp(-z))
 
@@ -28,16 +24,20 @@ class Replay:
         self.start, self.end, self.moves = self.path[0], self.path[-1], np.diff(self.path, axis=0)
         self.costs = self.loss(self.path)
 
+    def _standardised(self, columns):
+        training = columns[self.training]
+        return (columns - self.settings.intercept * training.mean(axis=0)) / training.std(axis=0)
+
     def _features(self):
         settings, x = self.settings, self.x
         if settings.scale == "standard":
-            x = standardised(x, self.training)
+            x = self._standardised(x)
         if settings.interactions:
             x = np.column_stack([x, x[:, 0] ** 2, x[:, 0] * x[:, 1], x[:, 1] ** 2])
         elif settings.degree > 1:
             x = x ** np.arange(1, settings.degree + 1)
         if settings.degree > 1:
-            x = standardised(x, self.training)
+            x = self._standardised(x)
         return np.column_stack([np.full(len(x), float(settings.intercept)), x])
 
     def _descent(self):

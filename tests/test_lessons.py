@@ -163,7 +163,7 @@ def the_rule(run):
 @check(3, 3)
 def braking(run):
     ratios = run.moves[1:, 1] / run.moves[:-1, 1]
-    yield "No.", not run.path[:, 0].any()
+    yield "They shrink.", falls(run.moves[:, 1]) and not run.path[:, 0].any()
     yield f"Each is {ratios[0]:.0%} of the last", ratios == approx(ratios[0])
     yield "the slope flattens", falls([abs(run.gradient(theta)[1]) for theta in run.path])
     yield "brakes by itself", run.settings.schedule == "constant"
@@ -188,7 +188,7 @@ def the_map(run):
 def the_bowl(run):
     along, across = run.in_valley / run.in_valley[:, :1]
     first, last = (move / np.linalg.norm(move) for move in run.moves[[0, -1]])
-    yield "No.", first @ (run.best - run.start) < 0.9 * np.linalg.norm(run.best - run.start)
+    yield "A bent one.", first @ (run.best - run.start) < 0.9 * np.linalg.norm(run.best - run.start)
     yield "the steep wall first", across[15] < 0.05 and along[15] > 0.8
     yield "then turns and follows the gentle floor", abs(first @ last) < 0.2 and along[-1] < 0.05
 
@@ -238,14 +238,14 @@ def both_at_once(run):
 @check(5, 1)
 def timid(run):
     yield "θ₁ alone", not run.path[:, 0].any()
-    yield f"Will {len(run.moves)} steps", True
-    yield f"No, they cover only {1 - run.left[-1]:.0%} of the way", True
+    yield f"will {len(run.moves)} steps", True
+    yield f"Only {1 - run.left[-1]:.0%}.", True
     yield "safe, and slow", falls(run.costs)
 
 
 @check(5, 2)
 def bold(run):
-    yield "No.", run.left[-1] < 0.02
+    yield "Yes.", run.left[-1] < 0.02
     yield "Every hop overshoots", alternates(run.path[:, 1] - run.best[1])
     yield "lands lower than it left", falls(run.costs)
 
@@ -285,7 +285,7 @@ def fixed_alpha(run):
 
 @check(1, 1)
 def several_dips(walk):
-    yield "No.", walk.above_deepest > 0.5
+    yield "not the lowest", walk.above_deepest > 0.5
     yield "the dip below its start", falls(walk.path[:20, 0]) or rises(walk.path[:20, 0])
     yield "the slope is 0: a local minimum", walk.at_minimum
 
@@ -372,9 +372,9 @@ def crawling(run):
     along, across = run.in_valley / run.in_valley[:, :1]
     yield "The eight rides again", same_data(run, earlier(11, 1))
     yield "soon finds the valley's floor", across[30] < 0.05
-    yield f"Will {len(run.moves)} steps", True
-    yield "No.", run.left[-1] > 0.25
-    yield "it crawls, and stops well short", along[-1] > 0.5
+    yield f"will {len(run.moves)} steps", True
+    yield "Less than half way.", along[-1] > 0.5
+    yield "it crawls", np.linalg.norm(run.moves[-1]) < np.linalg.norm(run.moves[0]) / 5
 
 
 @check(10, 2)
@@ -415,8 +415,8 @@ def batch(run):
 @check(6, 2)
 def stochastic(run):
     yield "each single row", run.settings.method == "sgd"
-    yield "No.", np.linalg.norm(run.moves[-100:], axis=1).mean() > 0.05
-    yield f"gets near on only {len(run.moves)} rows", run.left[-100:].max() < 0.2
+    yield "each row pulls", np.linalg.norm(run.moves[-100:], axis=1).mean() > 0.05
+    yield f"got near on only {len(run.moves)} rows", run.left[-100:].max() < 0.2
     yield "keeps bouncing", (np.diff(run.costs[-100:]) > 0).mean() > 0.3
 
 
@@ -506,7 +506,7 @@ def s_curve(run):
 def boundary(run):
     x = np.linspace(-2, 2, 9)
     line = np.column_stack([x, -(run.end[0] + run.end[1] * x) / run.end[2]])
-    yield "No.", run.settings.degree == 1
+    yield "Straight.", run.settings.degree == 1
     yield "θ₀ + θ₁x₁ + θ₂x₂ = 0", run.run.objective.predict(run.end, line) == approx(0.5)
 
 
@@ -530,7 +530,7 @@ def separable(run):
 @check(12, 5)
 def separable_with_ridge(run):
     yield "The same classes", same_data(run, earlier(12, 4))
-    yield "No.", run.run.stop == "converged"
+    yield "Yes.", run.run.stop == "converged"
     yield "there is a minimum, and descent arrives", run.gradient(run.end) == approx(0, abs=1e-6)
     yield "every row still right", run.accuracy(run.end) == 1
 
@@ -562,7 +562,7 @@ def kept(run, theta):
 @check(13, 3)
 def lasso_drops_the_useless(run):
     yield f"θ₁ to θ₅ are for {', '.join(run.names[:4])} and {run.names[4]}", True
-    yield "θ₄ and θ₅ end at exactly 0", list(np.flatnonzero(run.end == 0)) == [4, 5]
+    yield "θ₄ and θ₅ end at exactly 0", list(run.end[1:] == 0) == [0, 0, 0, 1, 1]
     yield "drop two of them", kept(run, run.run.cost_function_at(0).optimum) == kept(run, run.end)
 
 
