@@ -38,11 +38,13 @@ class ThetaFigure(Figure):
         """The part of the plane on show."""
         return self.box
 
-    def terrain(self, side: int, afresh: bool = False) -> Terrain:
-        """The last one while it is of the same ground, however fine, unless `afresh`."""
+    def terrain(self, side: int, rough: int | None = None) -> Terrain:
+        """At least this fine; or only `rough` if the ground has just moved, as it may again."""
         known, ground = self._terrain, (self.plane, self.plane_box)
-        if not known or (known.plane, known.box) != ground or (afresh and known.side < side):
-            known = self._terrain = Terrain(*ground, side)
+        moved = known is not None and (known.plane, known.box) != ground
+        if not known or moved or known.side < side:
+            known = Terrain(*ground, rough if rough and moved and not self.exporting else side)
+        self._terrain = known
         return known
 
     @property

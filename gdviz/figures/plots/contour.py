@@ -16,7 +16,7 @@ from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.theta import ThetaFigure
 from gdviz.scenes.parts import overlays_shown
 
-_FINE = 260  # Points each way, where contours are traced.
+_FINE, _ROUGH = 260, 90  # Points each way, where contours are traced.
 _DOTTED_STEPS = 120
 
 
@@ -68,7 +68,7 @@ class ContourFigure(ThetaFigure):
 
     def draw_backdrop(self, canvas: Canvas) -> None:
         plane, shown = self.plane, overlays_shown(self.picture.scene)
-        terrain = self.terrain(90 if canvas.hurried else _FINE, afresh=True)
+        terrain = self.terrain(_ROUGH if canvas.hurried else _FINE)
         rings = shading.draw_ground(canvas, terrain)
         if "basins" in shown and self.picture.basins:
             shading.draw_basins(canvas, self.picture.basins)
@@ -106,7 +106,7 @@ class ContourFigure(ThetaFigure):
             keys += overlays.draw_ridge_path(canvas, self.picture.ridge, self.pair)
         if penalised := self._penalised():
             keys += overlays.penalty_keys(canvas, penalised, self.pair)
-        if shading.draw_ring(canvas, self.terrain(_FINE), now):
+        if shading.draw_ring(canvas, self.terrain(_FINE, _ROUGH), now):
             exact = not (self.others_note() or self.estimated)
             keys.append(("dashes", theme.accent, "same J as now" if exact else "the dot’s level"))
         self._draw_paths(canvas)
