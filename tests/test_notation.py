@@ -12,10 +12,12 @@ import gdviz
 from gdviz.checking.mistakes import MISTAKES
 from gdviz.checking.report import retold
 from gdviz.cli import main
+from gdviz.common.latex import pieces, typeset
 from gdviz.common.notation import Notation, said
 from gdviz.export.options import ExportOptions
 from gdviz.export.writing import as_svg
 from gdviz.figures.picture import Picture
+from gdviz.scenes.file import shipped_lessons
 from gdviz.scenes.opening import Request, open_request
 from gdviz.scenes.parts import FIGURES
 from gdviz.scenes.scene import Words
@@ -112,3 +114,13 @@ def test_a_report_speaks_of_w_but_quotes_the_program_as_it_is(tmp_path):
         for theirs in ("step(X, θ) and dθ, θ_new, θ.py or `θ₀`", "NameError: no name θ here"):
             assert retold(f"θ: {theirs}") == f"(b, w): {theirs}"
         assert not any("θ" in retold(f"{m.explanation} {m.correction}") for m in MISTAKES.values())
+
+
+@pytest.mark.parametrize("name", shipped_lessons())
+def test_a_shipped_lesson_follows_the_notation_and_its_latex_is_drawn(name):
+    for scene in open_request(Request.of(name)).lesson.scenes:
+        with Notation.of("bw", scene.run.objective).spoken():
+            words = scene.words.as_said()
+        for text in (words.caption, words.question, words.answer):
+            assert not re.search("θ|theta", text)
+            assert all(typeset(tex) if tex else "\\" not in typed for typed, tex in pieces(text))

@@ -1,7 +1,6 @@
 """LaTeX among words: finding it, and its forms as outlines, MathML and plain text."""
 
 import re
-import threading
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +18,6 @@ _DOLLARS += r"([^$\n]{1,300})(?<![\s(\\])\$\$?(?![\w$])"
 _MACRO = re.compile(r"\\(?:[gex]?def|let|(?:re)?new[a-z]+|DeclareMathOperator)(?![a-z])")
 # An attribute that is no link or style, and whose lengths are small.
 _TAME = re.compile(r"(?!href|style|class)\w+=(?:[a-zA-Z +-]|\d(?:\.\d+)?(?![\d.]|e[-+\d]))*")
-_typesetter = threading.Lock()  # It reads its font through one shared file.
 
 
 class Formula(NamedTuple):
@@ -74,7 +72,7 @@ def typeset(source: str) -> Formula | None:
 
     ziamath.config.svg2 = False  # Glyphs in place, and not by reference.
     letters = "".join("".join(ElementTree.fromstring(markup).itertext()).split())
-    with _typesetter, suppress(Exception):
+    with suppress(Exception):
         maths = ziamath.Math(markup, size=EM)
         box, drawable = maths.node.bbox, all(map(maths.font.glyphindex, letters))
         if drawable and 0 < box.xmax < _WIDEST and box.ymax - box.ymin < _TALLEST:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gdviz.common.errors import InputError
 from gdviz.common.latex import plain
-from gdviz.common.notation import said
+from gdviz.common.notation import Notation, said, speaking
 from gdviz.common.types import Box, Span
 from gdviz.descent.objectives.regression import Regression
 from gdviz.descent.running.breakpoints import NO_BREAKPOINTS, Breakpoints
@@ -97,10 +97,6 @@ class Words:
         caption, question, answer = map(said, (self.caption, self.question, self.answer))
         return replace(self, caption=caption, question=question, answer=answer)
 
-    @property
-    def plain_caption(self) -> str:
-        return plain(self.as_said().caption, self.dollar_maths)
-
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -123,6 +119,13 @@ class Scene:
     @property
     def regression(self) -> Regression | None:
         return self.run.objective.regression
+
+    @property
+    def title(self) -> str:
+        """Its caption in plain text, for lists and screen readers."""
+        with Notation.of(speaking.notation.name, self.run.objective).spoken():
+            caption = plain(self.words.as_said().caption, self.words.dollar_maths)
+        return caption or self.run.objective.name
 
     @property
     def has_one_theta(self) -> bool:

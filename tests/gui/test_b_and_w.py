@@ -11,6 +11,7 @@ from gdviz.figures.recorder import Group, Recorder
 from gdviz.gui.panels.working import WorkingPanel
 from gdviz.gui.plots.plot import Plot
 from gdviz.scenes.parts import EXTRAS
+from gdviz.scenes.scene import Words
 
 X = np.random.default_rng(1).normal(size=(30, 4))
 Y = X @ [1, 2, 0, -1] + 3 + np.sin(np.arange(30))
@@ -99,3 +100,12 @@ def test_latex_typed_in_the_lesson_dialog_is_listed_as_plain_text(app):
     app.settle()
     assert dialog.scenes.item(0).text() == "1. Try α² for $5 or $6"
     assert app.window.caption.accessibleName() == "Try α² for $5 or $6"
+
+
+def test_rewording_an_old_scene_leaves_its_dollar_signs_as_text(app):
+    dialog = app.window.prompts.edit_lesson()
+    dialog.add()
+    app.controller.show(words=Words("$x$"))
+    app.settle()
+    QTest.keyClicks(dialog.words["question"], "Why?")
+    assert (app.scene.title, app.scene.words.question) == ("$x$", "Why?")

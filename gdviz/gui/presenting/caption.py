@@ -32,7 +32,7 @@ class Caption(QWidget):
         shown = scene.words.as_said(), scene.ended, scene.off_script, place, theme, scale, width
         if shown != self._shown:
             self._shown = shown
-            self.setAccessibleName(scene.words.plain_caption)
+            self.setAccessibleName(scene.title)
             self.setFixedHeight(caption_height(measure, scene, width, scale))
             self.arrows.setVisible(bool(place) and scene.view.layout != "present")
             self.arrows.adjustSize()

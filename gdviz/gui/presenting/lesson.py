@@ -101,7 +101,9 @@ class LessonDialog(QDialog):
 
     def _reword(self) -> None:
         caption, question, answer = (field.text() for field in self.words.values())
-        words = Words(caption, question, answer, dollar_maths=True)
+        old = self._controller.scene.words  # Dollar signs that were text stay text.
+        maths = old.dollar_maths or "$" not in old.caption + old.question + old.answer
+        words = Words(caption, question, answer, dollar_maths=maths)
         scenes, place = self._all(), self._documents.place
         self._controller.show(words=words)
         if place is not None:
@@ -127,7 +129,7 @@ class LessonDialog(QDialog):
         self.scenes.blockSignals(True)
         self.scenes.clear()
         for index, scene in enumerate(lesson.scenes, 1):
-            self.scenes.addItem(f"{index}. {scene.words.plain_caption or scene.run.objective.name}")
+            self.scenes.addItem(f"{index}. {scene.title}")
         self.scenes.setCurrentRow(-1 if place is None else place)
         self.scenes.blockSignals(False)
         for field, text in [

@@ -39,7 +39,7 @@ class ScenePicker(QDialog):
         self._title.setText(lesson.title or ("Scenes" if lesson.scenes else "No lesson is open"))
         self.scenes.clear()
         for index, scene in enumerate(lesson.scenes, 1):
-            self.scenes.addItem(f"{index}. {scene.words.plain_caption or scene.run.objective.name}")
+            self.scenes.addItem(f"{index}. {scene.title}")
         self.scenes.setCurrentRow(self._documents.place or 0)
         self.lessons.setCurrentRow(list(shipped_lessons()).index(name) if name else 0)
         (self.scenes if lesson.scenes else self.lessons).setFocus()
