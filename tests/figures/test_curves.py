@@ -105,5 +105,5 @@ def test_the_ridge_path_reads_true_against_its_own_ticks():
     line = drawn.lines(THEME.data)[0]
     slope, at = max((v, at) for v, at in ticks if at > 0.5)
     assert np.interp(at, line[::-1, 1], optima(line)[::-1, 1]) == approx(slope, rel=0.01)
-    assert 10 ** drawn.dashes(THEME.ink)[0][:, 0] == approx(3)
+    assert 10 ** drawn.lines(THEME.quiet)[0][:, 0] == approx(3)
     assert drawn.figure.clicked_at(np.array([1, 0.0])) == Action.CHANGE_SETTINGS({"lam": 10})

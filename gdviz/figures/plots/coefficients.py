@@ -50,9 +50,11 @@ class CoefficientsFigure(Figure):
             canvas.line(
                 np.column_stack([sample.steps[rows], values]), colour, 2 if sample.size < 12 else 0
             )
-            if sample.size < 12:
-                canvas.pointer((sample.steps[-1], values[-1]), colour)
             target = optimum[j] if len(optimum) else values[-1]
+            if sample.size < 12:  # A leader to its name, as there are fewer shades than θs.
+                tip = sample.steps[-1], values[-1]
+                canvas.line([tip, (goal, target)], self.theme.rule, 1)
+                canvas.pointer(tip, colour)
             if len(optimum) and sample.size < 40:
                 canvas.mark((goal, target), "star", self.theme.ink, 3.6)
             height = canvas.pixels((0, target))[1]

@@ -121,7 +121,7 @@ class RidgeFigure(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         if lam := self.picture.scene.coming.settings.lam:
-            canvas.upright(np.log10(lam), self.theme.ink, 1.2)
+            canvas.upright(np.log10(lam), self.theme.quiet, 1.4, dashed=False)
         ridge, theme = self.picture.ridge, self.theme
         keys: list[Key] = [("line", theme.accent, "training")]
         if ridge and ridge.validation is not None:
@@ -130,7 +130,7 @@ class RidgeFigure(Figure):
                 best = np.argmin(ridge.validation)
                 canvas.mark(self._on_costs(ridge.validation)[best], "star", theme.ink, 4.5)
                 keys.append(("star", theme.ink, f"best, λ = {number(ridge.lams[best], 2)}"))
-        canvas.legend(keys)
+        canvas.legend(keys + [("line", theme.quiet, "λ now")] * bool(lam))
 
     def clicked_at(self, point: Floats) -> Intention:
         return Action.CHANGE_SETTINGS({"lam": rounded(10 ** np.clip(point[0], -300, 300))})
