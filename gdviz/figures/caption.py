@@ -66,7 +66,13 @@ def _wrapped(
 
 
 def _ending(scene: Scene, verdict: str) -> str:
-    return f"{_OFF_SCRIPT} {verdict}".strip() if scene.off_script else scene.words.as_said().answer
+    answer = scene.words.as_said().answer
+    return f"{_OFF_SCRIPT} {verdict}".strip() if answer and scene.off_script else answer
+
+
+def _heading(scene: Scene) -> str:
+    caption = scene.words.as_said().caption
+    return f"Before the change: {caption}" if caption and scene.off_script else caption
 
 
 def caption_height(
@@ -80,7 +86,7 @@ def caption_height(
         return sum(line.above + line.below for line in lines)
 
     height = max(map(tall, (words.question, words.answer, _ending(scene, verdict))))
-    height += tall(words.caption, bold=True)
+    height += tall(_heading(scene), bold=True)
     return int(min(height, _TALLEST * scale) + 14 * scale) if height else 0
 
 
@@ -92,7 +98,8 @@ def draw_caption(
     second = words.question, False, theme.accent
     if scene.ended and words.answer and scene.shows_answer:
         second = _ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
-    for text, bold, colour in ((words.caption, True, theme.ink), second):
+    first = _heading(scene), True, theme.quiet if scene.off_script else theme.ink
+    for text, bold, colour in (first, second):
         for line in _wrapped(out.measure, text, words.dollar_maths, bold, width, scale):
             top += line.above
             for mark in line.marks:

@@ -86,7 +86,7 @@ class Words:
     caption: str = ""
     question: str = ""  # To predict before Play.
     answer: str = ""  # Shown once the run has ended.
-    # The fingerprint of the runs that it is true of: those of the first scene that it is put in.
+    # The fingerprint of the runs that they are true of: those of the first scene that they are in.
     answer_for: str = field(default="", compare=False)
     dollar_maths: bool = False  # Whether $…$ is LaTeX, as \(…\) always is.
     follows_notation: bool = False  # Whether their θ may become b and w, as in gdviz's own lessons.
@@ -108,7 +108,7 @@ class Scene:
     words: Words = Words()
 
     def __post_init__(self) -> None:
-        if self.words.answer and not self.words.answer_for:
+        if (self.words.caption or self.words.answer) and not self.words.answer_for:
             runs = self._fingerprint(any_start=self.view.by_hand)
             object.__setattr__(self, "words", replace(self.words, answer_for=runs))
 
@@ -169,8 +169,8 @@ class Scene:
 
     @cached_property
     def off_script(self) -> bool:
-        """Whether it has an answer that was written for other runs than these."""
-        return bool(self.words.answer) and self.words.answer_for not in map(
+        """Whether its words were written for other runs than these."""
+        return bool(self.words.answer_for) and self.words.answer_for not in map(
             self._fingerprint, (False, True)
         )
 

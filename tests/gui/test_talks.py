@@ -8,6 +8,8 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT, RIGHT, turn_wheel
 from gdviz.descent.optimizers import OPTIMIZERS
+from gdviz.figures.caption import draw_caption
+from gdviz.figures.recorder import Recorder
 from gdviz.scenes.file import shipped_lessons
 from gdviz.scenes.scene import Words
 from reference import synthetic
@@ -199,3 +201,18 @@ def test_the_strip_does_not_answer_a_lessons_question(app):
     assert app.window.strip.numbers.text.count("= ?") == 2
     app.press("Right")
     assert "?" not in app.window.strip.numbers.text
+
+
+@pytest.mark.parametrize("answer", ["", "It crawls."])
+def test_a_caption_is_marked_while_the_run_is_not_its_own(app, answer):
+    def caption():
+        draw_caption(out := Recorder(), app.scene, 1000, app.window.appearance.theme, 1)
+        return out.marks[0].text
+
+    app.controller.show(words=Words("α = 0.1", answer=answer))
+    app.press("Right", "R")
+    assert caption() == "α = 0.1"
+    app.set("alpha", "0.5")
+    assert caption() == "Before the change: α = 0.1"
+    app.set("alpha", "0.1")
+    assert caption() == "α = 0.1"
