@@ -47,6 +47,8 @@ def draw_path(
     retraces &= retraces.sum() > 0.35 * seen.sum()  # Noise doubles back only by chance.
     # Hops along one line would hide each other, so the more nearly they do, the more they bow.
     bows = np.interp(sideways / (_lengths(drifts) + 1e-6), _IN_LINE, (1, 0)) * retraces
+    # One that went on to leave the line would cross its own bows.
+    bows[retraces] = np.minimum.accumulate(bows[retraces][::-1])[::-1]
     bows *= not hops and retraces.sum() > 0.9 * seen.sum()
     # A long hop's thin V needs a wider mouth.
     gaps = sideways / np.maximum(lengths[1:] / (_LONG_HOP * unit), 1)

@@ -50,6 +50,13 @@ def test_a_dense_zigzag_is_thinned_to_one_of_its_own_points_with_gaps_between(st
     assert paleness == sorted(set(paleness), reverse=True) and strokes[-1].colour == THEME.accent
 
 
+def test_a_zigzag_that_dies_away_along_a_valley_is_not_bowed():
+    k = np.arange(200)
+    points = np.column_stack([300 - 0.3 * k, 200 + 180 * (-0.975) ** k])
+    ends = np.vstack([mark.ends for mark in hops(points)[1]])[:, 2:]
+    assert np.linalg.norm(ends[:, None] - points, axis=2).min(axis=1) == approx(0, abs=1e-9)
+
+
 def test_hops_that_fall_into_line_are_all_still_drawn():
     k = np.arange(16)
     points = np.column_stack([300 + 60 * (-1.1) ** k, 200 + 80 * 0.4**k])
