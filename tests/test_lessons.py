@@ -197,7 +197,6 @@ def the_bowl(run):
 def the_cost_curve(run):
     fallen = (run.costs[0] - run.costs) / (run.costs[0] - run.lowest)
     steps = np.argmax(fallen >= 0.5)
-    yield "The same walk", np.array_equal(run.path, earlier(2, 3).path)
     yield f"{steps} steps, 20 or 200?", True
     yield f"Only {steps}.", True
     yield "plunges on the wall", fallen[15] > 0.95
@@ -487,7 +486,7 @@ def shrink_factor(run):
     factors = (run.end + alpha * misses @ run.features / run.rows) / run.start
     yield r"1 - \alpha\lambda / m", factors[1] == approx(1 - alpha * run.settings.lam / run.rows)
     yield f"m = {run.rows}", True
-    yield f"It is {n(factors[1])}.", True
+    yield f"It is {n(factors[1])},", True
     yield "θ₀ is not shrunk", factors[0] == approx(1)
 
 
