@@ -32,7 +32,7 @@ def test_an_answer_shows_only_for_its_own_run(launch):
     app = launch("lesson-5")
     answer = app.scene.answer
     assert "slow" in answer
-    for name, other, own in [("alpha", "0.5", "0.02"), ("steps", "9000", "8")]:
+    for name, other, own in [("alpha", "0.5", "0.02"), ("steps", "9000", "10")]:
         app.set(name, other)
         assert app.scene.off_script and not app.scene.answer
         app.set(name, own)
