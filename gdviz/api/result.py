@@ -1,7 +1,7 @@
 """What `gdviz.fit` returns and `gdviz fit` prints."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,8 @@ from gdviz.scenes.predicting import predict, regression_of
 
 if TYPE_CHECKING:
     import pandas
+
+    from gdviz.figures.picture import Picture
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,6 +158,24 @@ class Result:
         model, options = regression_of(self.run), self.opened.request.options
         predictions = predict(model, self.run.head.theta, rows, options)
         return list(predictions.answers.values())[-1] if y_units else predictions.h
+
+    def _picture(self) -> "Picture":
+        from gdviz.figures.picture import Picture
+
+        scene = replace(self.opened.scene, run=self.run, cursor=self.run.head)
+        return Picture(scene, notation=self.notation.name)
+
+    def to_html(self, alphas: Any = None) -> str:
+        """A page that plays the run, and the same at a few other values of α."""
+        from gdviz.export.options import ExportOptions, checked_alphas
+        from gdviz.export.page.player import page
+
+        return page([self._picture()], ExportOptions(alphas=checked_alphas(alphas)))
+
+    def _repr_html_(self) -> str:
+        from gdviz.export.page.notebook import output
+
+        return output(self._picture(), repr(replace(self, command=None)))
 
     def to_dict(self) -> dict[str, Any]:
         names = [*(each.name for each in fields(self)[3:]), "verdict", "diagnosis", "remedy"]

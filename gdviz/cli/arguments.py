@@ -64,9 +64,11 @@ _COMMANDS: dict[str, tuple[str, Flags]] = {
         _JSON | {"--function": ("NAME", "the function to check")},
     ),
     "export": (
-        "Save a picture or a film of the run, with no display.",
+        "Save a picture, a film or a page that plays, with no display.",
         {
-            "--out": ("PICTURE", "a .png, .svg, .pdf, .gif or .mp4 file"),
+            "--out": ("PICTURE", "a .png, .svg, .pdf, .html, .gif or .mp4 file"),
+            "--scene": ("K", "only this scene of a lesson, from 1"),
+            "--alphas": ("A,B", "other values of α for a page to hold"),
             "--plot": ("NAME", f"only one of {', '.join(FIGURES)}"),
             "--size": ("WxH", "in pixels (1280x720)"),
             "--theme": ("NAME", "light, dark or projector"),

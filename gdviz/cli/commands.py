@@ -194,12 +194,15 @@ def export(
     size: str | None,
     theme: str | None,
     step: str | None,
+    scene: str | None,
+    alphas: str | None,
     notation: str | None = None,
     **named: Any,
 ) -> int:
     from gdviz.export.films import FILMS
     from gdviz.export.options import ExportOptions
-    from gdviz.export.writing import Painter, checked_format, write
+    from gdviz.export.page.player import write_page
+    from gdviz.export.writing import PAGE, Painter, checked_format, write
     from gdviz.figures.picture import Picture
 
     def painter() -> Painter:
@@ -211,23 +214,35 @@ def export(
 
     if not out:
         raise InputError("Say where the picture goes, with --out PICTURE.")
-    request, options, path = _request(named), ExportOptions.parse(plot, size, theme), Path(out)
+    request, path = _request(named), Path(out)
+    options = ExportOptions.parse(plot, size, theme, alphas)
     until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
+    place = None if scene is None else whole("The scene", 1, MAX_STEPS)(scene) - 1
     require_writable(path, request.path)
-    film, notation = checked_format(path) in FILMS, checked_notation(notation)
-    scene = _opened(request).scene
+    suffix, notation = checked_format(path), checked_notation(notation)
+    if options.alphas and suffix != PAGE:
+        raise InputError(f"--alphas is for a page: end the name with {PAGE}.")
+    lesson = _opened(replace(request, place=place or 0)).lesson
+    scenes = lesson.scenes if place is None and suffix == PAGE else [lesson.scenes[place or 0]]
     # A scene has its own cursor.
-    if not request.is_lesson or request.asked or film or until is not None:
-        run, interrupted = _carried_on(scene.run, until)
-        if interrupted:
-            return INTERRUPTED
-        run = run if until is None else run.until(until)
-        scene = replace(scene, run=run, cursor=run.head)
-    picture = Picture(scene, notation=notation)
-    with _ProgressLine() as line, closing(write(picture, options, path, painter)) as frames:
-        for fraction in frames:
-            line(fraction)
-    return FAILED * (scene.run.stop == "diverged")
+    to_end = not request.is_lesson or until is not None or (request.asked and len(scenes) == 1)
+    pictures = []
+    for shown in scenes:
+        if to_end or suffix in (PAGE, *FILMS):
+            run, interrupted = _carried_on(shown.run, until)
+            if interrupted:
+                return INTERRUPTED
+            run = run if until is None else run.until(until)
+            shown = replace(shown, run=run, cursor=run.head if to_end else shown.cursor)
+        pictures.append(Picture(shown, notation=notation))
+    with _ProgressLine() as line:
+        if suffix == PAGE:
+            write_page(pictures, options, lesson.title, path, line)
+        else:
+            with closing(write(pictures[0], options, path, painter)) as frames:
+                for fraction in frames:
+                    line(fraction)
+    return FAILED * (len(pictures) == 1 and pictures[0].scene.run.stop == "diverged")
 
 
 def check(json: bool, work: str, function: str | None, **named: Any) -> int:

@@ -33,6 +33,9 @@ class Composition:
         missing = {n: work(no_progress) for n, (_, work) in wanted if not getattr(picture, n)}
         self.show(replace(picture, **missing))
 
+    def place_for(self, share: Rect) -> Rect:
+        return share
+
     def show(self, picture: Picture) -> None:
         with picture.spoken_in.spoken():
             self._show(picture)
@@ -45,7 +48,8 @@ class Composition:
         top = min(caption_height(self._measure, scene, width, 1, self._verdict), height // 3)
         top = 0 if self.options.plot else top
         self._caption = Rect(0, 0, width, top)
-        self._places = arrange(scene, Rect(0, top, width, height - top), without=PANELS)
+        shares = arrange(scene, Rect(0, top, width, height - top), without=PANELS)
+        self._places = {key: self.place_for(share) for key, share in shares.items()}
         for key, place in self._places.items():
             if key not in self.figures:
                 self.figures[key] = figure_named(key, self._measure, exporting=True)

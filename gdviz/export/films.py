@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from gdviz.common.errors import InputError
+from gdviz.scenes.scene import Scene
 
 FRAMES_A_SECOND = 20  # A GIF's delays are whole hundredths of a second.
 _MOST_FRAMES = 120
@@ -22,6 +24,12 @@ def shots(last_step: int) -> list[tuple[int, int]]:
     holds = [min(max(_SHORTEST_FILM // len(frames), 1), FRAMES_A_SECOND // 2)] * len(frames)
     holds[0], holds[-1] = FRAMES_A_SECOND // 2, 2 * FRAMES_A_SECOND
     return list(zip(map(int, steps), holds, strict=True))
+
+
+def scene_at(scene: Scene, step: int) -> Scene:
+    """With the run as it stood at that step, so that its end is not given away."""
+    run = scene.run.until(step)
+    return replace(scene, run=run, cursor=run.head, view=replace(scene.view, phase=None))
 
 
 def _channels(pixels: np.ndarray) -> np.ndarray:

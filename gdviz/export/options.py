@@ -2,13 +2,27 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
 
 from gdviz.common.errors import InputError
+from gdviz.descent.settings import checked
 from gdviz.figures.theme import THEMES
 from gdviz.scenes.parts import FIGURES, NEEDS_DATA, PANELS
 from gdviz.scenes.scene import Scene
 
 SMALLEST, LARGEST = 240, 8000
+_MOST_ALPHAS = 4
+
+
+def checked_alphas(alphas: Any) -> tuple[float, ...]:
+    """From numbers, or text such as "0.01, 0.1"."""
+    given = alphas.replace(",", " ").split() if isinstance(alphas, str) else np.ravel(alphas)
+    values = () if alphas is None else [checked({"alpha": alpha})["alpha"] for alpha in given]
+    if len(values) > _MOST_ALPHAS:
+        raise InputError(f"A page holds at most {_MOST_ALPHAS} other values of α.")
+    return tuple(dict.fromkeys(values))
 
 
 @dataclass(frozen=True)
@@ -16,9 +30,12 @@ class ExportOptions:
     plot: str | None = None  # None for the whole view.
     size: tuple[int, int] = (1280, 720)
     theme: str = "light"
+    alphas: tuple[float, ...] = ()  # Others for a page to hold, beside the run's own.
 
     @classmethod
-    def parse(cls, plot: str | None, size: str | None, theme: str | None) -> "ExportOptions":
+    def parse(
+        cls, plot: str | None, size: str | None, theme: str | None, alphas: Any = None
+    ) -> "ExportOptions":
         for name, value, choices in (("plot", plot, FIGURES), ("theme", theme, THEMES)):
             if value and value not in choices:
                 raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value}.")
@@ -27,7 +44,7 @@ class ExportOptions:
             raise InputError(
                 f"The size must be like 1280x720, from {SMALLEST} to {LARGEST} a side."
             )
-        return cls(plot, (int(match[1]), int(match[2])), theme or cls.theme)
+        return cls(plot, (int(match[1]), int(match[2])), theme or cls.theme, checked_alphas(alphas))
 
     def framed(self, scene: Scene) -> Scene:
         """The scene with only the plots to be exported on show."""

@@ -4,8 +4,6 @@ import base64
 import html
 import io
 import re
-from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 import PIL.Image
@@ -15,6 +13,7 @@ from gdviz.common.types import Floats
 from gdviz.figures import marks
 from gdviz.figures.recorder import FONTS, Group
 
+STYLE = f'fill="none" stroke-linejoin="bevel" font-family="{FONTS}"'
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 
@@ -29,11 +28,11 @@ def _tag(name: str, content: str = "", **attributes: object) -> str:
 
 
 def _each(pattern: str, rows: Floats) -> str:
-    return "".join(pattern.format(*row) for row in np.round(rows, 2).tolist()).strip()
+    return (pattern * len(rows) % tuple(np.round(rows, 1).ravel().tolist())).strip()
 
 
 def _points(points: Floats) -> str:
-    return _each("{:g},{:g} ", points[np.isfinite(points).all(axis=1)])
+    return _each("%g,%g ", points[np.isfinite(points).all(axis=1)])
 
 
 def _stroke(colour: str, width: float) -> dict[str, object]:
@@ -51,17 +50,23 @@ def _png(argb: np.ndarray) -> str:
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
-def _element(mark: marks.Mark | Group, ids: Iterator[int]) -> str:
+def _path(ends: Floats) -> str:
+    """A segment that starts where the last one ended only adds its end."""
+    ends = np.round(ends, 1)
+    lifts = np.ones((len(ends), 2), bool)
+    lifts[1:, 0] = (ends[1:, :2] != ends[:-1, 2:]).any(axis=1)
+    pattern = "".join(["M%g %g %g %g " if lift else "%g %g " for lift in lifts[:, 0].tolist()])
+    return pattern % tuple(ends.reshape(-1, 2, 2)[lifts].ravel().tolist())
+
+
+def _element(mark: marks.Mark | Group) -> str:
     match mark:
-        case Group((left, top, width, height), inner):
-            name = f"clip{next(ids)}"
-            clip = _tag("clipPath", _tag("rect", width=width, height=height), id=name)
-            content = "\n".join([clip, *(_element(each, ids) for each in inner)])
-            shift = f"translate({left:g} {top:g})"
-            return _tag("g", content, transform=shift, clip_path=f"url(#{name})")
+        case Group(area, inner):  # It cuts its marks off with no id, which could clash in a page.
+            return _tag("svg", elements(inner), **_place(area))
         case marks.Segments(ends, colour, width, cap):
-            path = _each("M{:g} {:g}L{:g} {:g}", ends)
-            return _tag("path", "", d=path, stroke_linecap=cap, **_stroke(colour, width))
+            ends = ends[np.isfinite(ends).all(axis=1)]
+            style = _stroke(colour, width) | {"stroke_linecap": cap, "stroke_linejoin": "round"}
+            return _tag("path", "", d=_path(ends), **style)
         case marks.Curve(points, colour, width, dashed):
             dashes = " ".join(f"{part * width:g}" for part in marks.DASHES) if dashed else None
             style = _stroke(colour, width) | {"stroke_dasharray": dashes}
@@ -73,7 +78,7 @@ def _element(mark: marks.Mark | Group, ids: Iterator[int]) -> str:
             style = _stroke(outline, width) | {"fill": fill or None}
             return _tag("circle", "", cx=centre[0], cy=centre[1], r=radius, **style)
         case marks.Dots(points, colour, radius, opacity):
-            dots = _each(f'<circle cx="{{:g}}" cy="{{:g}}" r="{radius:.3g}"/>', points)
+            dots = _each(f'<circle cx="%g" cy="%g" r="{radius:.3g}"/>', points)
             return _tag("g", dots, fill=colour, fill_opacity=opacity)
         case marks.Tiles(corners, fills, outlines, opacity):
             tiles = zip(corners, fills, fills if outlines is None else outlines, strict=True)
@@ -105,17 +110,13 @@ def _element(mark: marks.Mark | Group, ids: Iterator[int]) -> str:
             )
 
 
+def elements(recorded: list[marks.Mark | Group]) -> str:
+    return "\n".join(map(_element, recorded))
+
+
 def svg(recorded: list[marks.Mark | Group], size: tuple[int, int], zoom: float = 1) -> str:
-    ids = count()
-    content = [_tag("title", "Gradient descent"), *(_element(mark, ids) for mark in recorded)]
-    return _tag(
-        "svg",
-        "\n".join(content),
-        xmlns="http://www.w3.org/2000/svg",
-        width=size[0],
-        height=size[1],
-        viewBox=f"0 0 {size[0] / zoom:g} {size[1] / zoom:g}",
-        fill="none",
-        stroke_linejoin="bevel",
-        font_family=FONTS,
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="0 0 {size[0] / zoom:g} {size[1] / zoom:g}" {STYLE}>'
+        f"<title>Gradient descent</title>\n{elements(recorded)}</svg>"
     )

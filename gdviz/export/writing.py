@@ -10,11 +10,12 @@ import numpy as np
 from gdviz.common.errors import InputError
 from gdviz.common.files import replacing
 from gdviz.export.composing import Composition
-from gdviz.export.films import FILMS, shots
+from gdviz.export.films import FILMS, scene_at, shots
 from gdviz.export.options import ExportOptions
 from gdviz.figures.picture import Picture
 
-FORMATS = (".png", ".svg", ".pdf", *FILMS)
+PAGE = ".html"
+FORMATS = (".png", ".svg", ".pdf", PAGE, *FILMS)
 
 
 class Painter(Protocol):
@@ -53,7 +54,7 @@ def write(
     picture: Picture, options: ExportOptions, path: Path, new_painter: Callable[[], Painter]
 ) -> Generator[float, None, None]:
     """Yields the fraction done. Closing the generator abandons the file."""
-    suffix, scene, run = checked_format(path), picture.scene, picture.scene.run
+    suffix, scene = checked_format(path), picture.scene
     with replacing(path) as draft:
         if suffix == ".svg":
             draft.write_text(as_svg(picture, options), encoding="utf-8")
@@ -63,11 +64,9 @@ def write(
         if suffix not in FILMS:
             (painter.png if suffix == ".png" else painter.pdf)(view, draft)
             return
-        film, whole_updates = shots(run.head.step), replace(scene.view, phase=None)
+        film = shots(scene.run.head.step)
         with FILMS[suffix](draft, options.size) as add:
             for index, (step, hold) in enumerate(film):
-                # The run as it stood at that step, so that the film does not give its end away.
-                shot = replace(scene, run=run.until(step), cursor=run.at(step), view=whole_updates)
-                view.show(replace(view.picture, scene=shot, ghost=None))
+                view.show(replace(view.picture, scene=scene_at(scene, step), ghost=None))
                 add(painter.pixels(view), hold)
                 yield (index + 1) / len(film)

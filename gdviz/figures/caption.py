@@ -65,7 +65,7 @@ def _wrapped(
     return lines
 
 
-def _ending(scene: Scene, verdict: str) -> str:
+def ending(scene: Scene, verdict: str) -> str:
     answer = scene.words.as_said().answer
     return f"{_OFF_SCRIPT} {verdict}".strip() if answer and scene.off_script else answer
 
@@ -85,7 +85,7 @@ def caption_height(
         lines = _wrapped(measure, text, words.dollar_maths, bold, width, scale)
         return sum(line.above + line.below for line in lines)
 
-    height = max(map(tall, (words.question, words.answer, _ending(scene, verdict))))
+    height = max(map(tall, (words.question, words.answer, ending(scene, verdict))))
     height += tall(_heading(scene), bold=True)
     return int(min(height, _TALLEST * scale) + 14 * scale) if height else 0
 
@@ -97,7 +97,7 @@ def draw_caption(
     words, top = scene.words.as_said(), 7 * scale
     second = words.question, False, theme.accent
     if scene.ended and words.answer and scene.shows_answer:
-        second = _ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
+        second = ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
     first = _heading(scene), True, theme.quiet if scene.off_script else theme.ink
     for text, bold, colour in (first, second):
         for line in _wrapped(out.measure, text, words.dollar_maths, bold, width, scale):

@@ -1,5 +1,6 @@
 """Runs to set beside the main one: pinned, left behind by a branch, or racing."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -47,6 +48,25 @@ def run_out(run: Run, progress: Progress = no_progress) -> Run:
     """To its end, or as far as a second or so of work reaches."""
     until = min(run.settings.steps, run.head.step + run.steps_within(_COMPARED_WORK))
     return run.finished(until, lambda partial: progress(partial.head.step / until))
+
+
+def at_each_alpha(scene: Scene, alphas: Sequence[float], progress: Progress) -> list[Scene]:
+    """The scene, and then one for each other α. In each, the rest race beside its run."""
+    run, runs = scene.run, [scene.run]
+    for alpha in alphas:
+        if alpha != run.settings.alpha:
+            other = Run.begin(run.objective, replace(run.settings_at(0), alpha=alpha))
+            until = other.settings.steps if run.stop else run.head.step
+            runs.append(other.finished(until, lambda part: progress(0)))
+
+    def led_by(main: Run) -> Scene:
+        rivals = (
+            ComparedRun("", r, "racing", at + 1) for at, r in enumerate(runs) if r is not main
+        )
+        cursor = scene.cursor if main is run else main.start
+        return replace(scene, run=main, cursor=cursor, compared=tuple(rivals))
+
+    return list(map(led_by, runs)) if runs[1:] else [scene]
 
 
 def _entrants(run: Run, race: str) -> list[dict[str, Any]]:

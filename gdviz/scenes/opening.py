@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from gdviz.common.errors import Cancelled, InputError
+from gdviz.common.text import count
 from gdviz.common.types import Progress, no_progress
 from gdviz.data.doubt import DoubtError
 from gdviz.data.examples import EXAMPLES, FIRST_EXAMPLE
@@ -51,6 +52,7 @@ class Request:
     cleared: frozenset[str] = frozenset()  # To be suggested, whatever an example or scene says.
     all_x: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)  # Done already in `table`, if given.
+    place: int = 0  # The scene of a lesson that the settings are for.
 
     @classmethod
     def of(cls, data: Any, x: Any = None, y: Any = None, **named: Any) -> "Request":
@@ -198,6 +200,8 @@ def open_request(request: Request, progress: Progress = no_progress) -> Opened:
         if request.is_lesson:
             path = request.path or shipped_lessons()[str(name)].path
             return _open_lesson(request, read_lesson(path, progress))
+        if request.place:
+            raise InputError("Only a lesson has more than one scene.")
         if request.surface is not None or name in LANDSCAPES:
             run = resolve(name or str(request.surface), request.asked)
             return Opened(request, Lesson((Scene.of(run),)), None, frozenset(request.asked))
@@ -219,11 +223,14 @@ def open_request(request: Request, progress: Progress = no_progress) -> Opened:
 def _open_lesson(request: Request, lesson: Lesson) -> Opened:
     if request.names_columns:
         raise InputError("A scene's columns are fixed: leave out x and y.")
-    first, *others = lesson.scenes
-    saved = asdict(first.run.settings_at(0))
+    scenes, place = list(lesson.scenes), request.place
+    if place >= len(scenes):
+        raise InputError(f"The lesson has only {count(len(scenes), 'scene')}.")
+    saved = asdict(scenes[place].run.settings_at(0))
     if request.overrides:
-        run = resolve(first.run.objective, _over(saved, request.overrides))
-        lesson = replace(lesson, scenes=(replace(first, run=run, cursor=run.head), *others))
+        run = resolve(scenes[place].run.objective, _over(saved, request.overrides))
+        scenes[place] = replace(scenes[place], run=run, cursor=run.head)
+        lesson = replace(lesson, scenes=tuple(scenes))
     return Opened(request, lesson, None, frozenset(saved), saved)
 
 

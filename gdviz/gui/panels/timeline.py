@@ -5,7 +5,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from gdviz.common.notation import said
-from gdviz.common.text import exact, number, rounded, theta_name
+from gdviz.common.text import exact, number, rounded
+from gdviz.explaining.readout import first_thetas, progress_and_cost
 from gdviz.gui.widgets.controls import Entry, Readout, label, row
 from gdviz.gui.widgets.sliders import Slider
 from gdviz.scenes.scene import Scene
@@ -60,17 +61,14 @@ class Timeline(QFrame):
         self.step.selectAll()
 
     def present(self, scene: Scene, checking: bool) -> None:
-        cursor, model, debugging = scene.cursor, scene.regression, scene.view.layout == "debug"
+        cursor, debugging = scene.cursor, scene.view.layout == "debug"
         self._last, free = scene.run.head.step, list(scene.run.objective.free)
         self.slider.setMaximum(min(self._last, _POSITIONS))
         self.slider.place(cursor.step * self.slider.maximum() / max(self._last, 1))
         self.step.display(f"{cursor.step:,}")
         self.total.display(f"of {self._last:,}" if cursor.step < self._last else "")
         self._layout.setDirection(_ACROSS if debugging else _UP)  # Explore has it in the sidebar.
-        parts = []
-        if model and cursor.rows_seen(model.rows) != cursor.step * model.rows:
-            parts.append(f"epoch {cursor.rows_seen(model.rows) / model.rows:,.2f}")
-        parts.append(f"J = {number(cursor.cost, 6, steady=True)}")
+        parts = progress_and_cost(scene.run.objective, cursor)
         if checking:
             parts[-1:] = _side_by_side(scene)
         elif debugging:
@@ -78,11 +76,7 @@ class Timeline(QFrame):
             parts.append(f"‖∇J‖ = {number(float(slope), 4, steady=True)}")
             self.theta.display(", ".join(exact(rounded(value, 8)) for value in cursor.theta[free]))
         else:
-            scaled = "scaled " if model and model.scaled else ""
-            parts += [
-                f"{scaled}{theta_name(j)} = {number(cursor.theta[j], 6, True)}" for j in free[:4]
-            ]
-            parts[-1] += "   …" * (len(free) > 4)
+            parts += first_thetas(scene.run.objective, cursor)
         self.readout.display(("     " if debugging else "\n").join(parts))
         self.theta.setVisible(debugging and not checking)
         self._theta_label.setText(said("θ"))
