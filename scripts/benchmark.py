@@ -1,6 +1,6 @@
 """Measure gdviz beside its baselines, in one run, and print the tables of docs/speed.md.
 
-    python scripts/benchmark.py [solver] [logistic] [frames] [launch] [reading] [check] [rest]
+    python scripts/benchmark.py [solver] [logistic] [frames] [launch] [reading] [page] [check] [rest]
 
 It opens a 1920×1080 window. With no screen: xvfb-run -s "-screen 0 1920x1080x24" python ...
 """
@@ -8,7 +8,7 @@ It opens a 1920×1080 window. With no screen: xvfb-run -s "-screen 0 1920x1080x2
 import importlib
 import sys
 
-GROUPS = ("solver", "logistic", "frames", "launch", "reading", "check", "rest")
+GROUPS = ("solver", "logistic", "frames", "launch", "reading", "page", "check", "rest")
 
 if __name__ == "__main__":
     print("| what | gdviz | baseline | ratio | target |\n|---|---|---|---|---|")

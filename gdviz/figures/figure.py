@@ -45,6 +45,7 @@ class Figure:
         self.box: Box = (0, 1), (0, 1)
         self.hover: Floats | None = None
         self.dragging = False
+        self.heading = "", ""  # As last drawn.
         self._measure, self._heading_room = measure, 0.0
         self._labelled: object = None
         self._key_rows: tuple[Hashable, int] = None, 0  # Beyond the row of the axis's name.
@@ -253,7 +254,8 @@ class Figure:
             ):
                 out.add(mark)
         left, size = 10.0, 13 * self.scale
-        for text, bold in zip(self.describe(), (True, False), strict=True):
+        self.heading = self.describe()
+        for text, bold in zip(self.heading, (True, False), strict=True):
             text = elided(out.measure, text, self._heading_room + 10 - left, size, bold)
             colour = self.theme.ink if bold else self.theme.quiet
             out.add(Text(text, left, 2 + 14 * self.scale, colour, size, bold))

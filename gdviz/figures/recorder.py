@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Recorder:
         self.marks: list[Mark | Group] = []
 
     @staticmethod
+    @lru_cache(maxsize=4096)
     def measure(text: str, size: float, bold: bool) -> tuple[float, float]:
         return _face().getlength(text) / _EM * size * _BOLD_WIDTH**bold, _LINE_HEIGHT * size
 

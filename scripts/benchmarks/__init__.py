@@ -29,21 +29,21 @@ def duration(value):
     return f"{value / (size or 1e-9):.3g} {unit}"
 
 
-def _judged(what, ours, theirs, ratio, target, met):
+def judged(what, ours, theirs, ratio, target, met):
     return what, ours, theirs, ratio, target + ("" if met else " **missed**")
 
 
 def faster(what, ours, theirs, at_least):
     ratio = theirs / ours
     text = f"{ratio:,.0f}× faster" if ratio >= 20 else f"{ratio:.1f}× faster"
-    return _judged(
+    return judged(
         what, duration(ours), duration(theirs), text, f"≥ {at_least:,}×", ratio >= at_least
     )
 
 
 def within(what, ours, theirs, at_most):
     ratio = ours / theirs
-    return _judged(
+    return judged(
         what, duration(ours), duration(theirs), f"{ratio:.2f}×", f"≤ {at_most}×", ratio <= at_most
     )
 

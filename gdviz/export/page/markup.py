@@ -46,8 +46,11 @@ def numbers(scene: Scene) -> str:
 
 @cache
 def _head(terms: tuple[str, ...]) -> str:
+    # Without a maths font, a browser shrinks a raised prime to a speck.
+    marked = (mathml(term.replace("'", r"\text{′}")) for term in terms)
     symbols = (
-        (not worked.is_sign(term) and mathml(term)) or worked.plain_term(term) for term in terms
+        worked.plain_term(term) if worked.is_sign(term) or not symbol else symbol
+        for term, symbol in zip(terms, marked, strict=True)
     )
     return f"<thead><tr><td><th>{'<th>'.join(symbols)}</thead>"
 

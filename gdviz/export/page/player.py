@@ -161,7 +161,7 @@ def page(
     captions = []
     for place, picture in enumerate(pictures, 1):
         with picture.spoken_in.spoken():
-            captions.append(f"{place} of {len(pictures)}. {picture.scene.words.plain_caption}")
+            captions.append(f"{place} of {len(pictures)}. {picture.scene.title}")
     theme, script, is_lesson = THEMES[options.theme], _resource("js"), len(pictures) > 1
     keys = _KEYS + ", Page Down and Page Up walk through the lesson" * is_lesson
     keys += ", H shows the answer" * any(recording.asks for recording in recordings)

@@ -47,7 +47,7 @@ class _Tiles(Composition):
 
 
 def _in_words(figure: Figure, scene: Scene) -> str:
-    (across, up), (_, live) = figure.axis_names(), figure.describe()
+    (across, up), (_, live) = figure.axis_names(), figure.heading
     axes = f" of {up} against {across}" if across else ""
     facts = [f"{figure.title} plot{axes}, at step {scene.cursor.step:,}", " ".join(live.split())]
     return ". ".join(filter(None, facts)) + "."

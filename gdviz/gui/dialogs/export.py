@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from gdviz.export.options import LARGEST, SMALLEST, ExportOptions
+from gdviz.export.options import LARGEST, SMALLEST, ExportOptions, checked_alphas
+from gdviz.export.writing import PAGE
 from gdviz.figures.theme import THEMES
 from gdviz.gui.widgets.controls import Choice, label, row
 from gdviz.scenes.parts import FIGURES, PARTS
@@ -13,10 +14,13 @@ _FORMATS = {
     ".png": "PNG picture",
     ".svg": "SVG, with vector lines",
     ".pdf": "PDF, with vector lines",
+    PAGE: "Web page that plays the run",
     ".gif": "GIF of the run",
     ".mp4": "MP4 of the run",
     "": "Copy to the clipboard",
 }
+_LESSON = "lesson"
+_LESSON_FORMATS = {PAGE: "Web page that plays every scene"}
 
 
 class ExportDialog(QDialog):
@@ -33,21 +37,39 @@ class ExportDialog(QDialog):
         buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
+        self.alphas = QLineEdit(placeholderText="to compare, such as 0.01, 0.5")
+        self._size = row(self.sides[0], label("×"), self.sides[1], label("pixels"), stretch=3)
+        form = self._form = QFormLayout(self)
         form.addRow("What", self.plot)
         form.addRow("As", self.format)
-        form.addRow(
-            "Size", row(self.sides[0], label("×"), self.sides[1], label("pixels"), stretch=3)
-        )
+        form.addRow("Size", self._size)
+        form.addRow("Other α", self.alphas)
         form.addRow("Theme", self.theme)
         form.addRow(buttons)
+        for choice in (self.plot, self.format):
+            choice.currentIndexChanged.connect(self._show_what_applies)
 
-    def offer(self, shown: Collection[str]) -> None:
+    def offer(self, shown: Collection[str], is_lesson: bool) -> None:
         titles = {key: PARTS[key].title for key in shown if key in FIGURES}
-        self.plot.offer({None: "The whole view"} | titles)
+        lesson = {_LESSON: "The whole lesson"} if is_lesson else {}
+        self.plot.offer({None: "The whole view"} | lesson | titles)
+        self._show_what_applies()
+
+    def _show_what_applies(self) -> None:
+        self.format.offer(_LESSON_FORMATS if self.whole_lesson else _FORMATS)
+        self._form.setRowVisible(self._size, self.format.value != PAGE and not self.whole_lesson)
+        self._form.setRowVisible(self.alphas, self.format.value == PAGE and not self.whole_lesson)
+        self.adjustSize()
 
     @property
+    def whole_lesson(self) -> bool:
+        return self.plot.value == _LESSON
+
     def options(self) -> ExportOptions:
+        """Raises InputError for a bad α."""
         return ExportOptions(
-            self.plot.value, (self.sides[0].value(), self.sides[1].value()), self.theme.value
+            None if self.whole_lesson else self.plot.value,
+            (self.sides[0].value(), self.sides[1].value()),
+            self.theme.value,
+            checked_alphas(self.alphas.text() if self._form.isRowVisible(self.alphas) else None),
         )

@@ -18,7 +18,7 @@ from gdviz.descent.running.trace import LIMIT, handy_stride, least_stride, write
 from gdviz.export.composing import Composition
 from gdviz.export.films import FILMS
 from gdviz.export.options import ExportOptions
-from gdviz.export.writing import FORMATS, write
+from gdviz.export.writing import FORMATS, PAGE, write
 from gdviz.figures.arrangement import arrange
 from gdviz.figures.marks import Rect
 from gdviz.figures.picture import Picture
@@ -29,6 +29,7 @@ from gdviz.gui.export.painting import QtPainter
 from gdviz.gui.state.controller import Controller
 from gdviz.gui.state.tasks import Task
 from gdviz.scenes.comparing import run_out
+from gdviz.scenes.scene import Lesson
 
 _SHORT_TRACE = 100_000  # Steps. For a longer one, the user is offered a stride.
 
@@ -80,7 +81,7 @@ class Exporter(QObject):
 
     def ask(self) -> None:
         picture, area = self._on_show(), Rect(0, 0, *ExportOptions.size)
-        self.dialog.offer(arrange(picture.scene, area))
+        self.dialog.offer(arrange(picture.scene, area), len(self._documents.lesson.scenes) > 1)
         self.dialog.show()
 
     def copy(self, options: ExportOptions) -> None:
@@ -89,14 +90,35 @@ class Exporter(QObject):
         self._controller.tell("The picture is on the clipboard.", "good")
 
     def _export(self) -> None:
-        options, suffix = self.dialog.options, self.dialog.format.value
-        if not suffix:
-            self._controller.attempt(lambda: self.copy(options))
-        elif path := self._choose("Export", f"descent{suffix}", FORMATS):
-            self.save(options, path)
+        def export() -> None:
+            options, suffix = self.dialog.options(), self.dialog.format.value
+            if not suffix:
+                self.copy(options)
+            elif self.dialog.whole_lesson:
+                if path := self._choose("Export the lesson", f"lesson{suffix}"):
+                    self._save_page(options, path, self._documents.lesson)
+            elif path := self._choose("Export", f"descent{suffix}", FORMATS):
+                self.save(options, path)
+
+        self._controller.attempt(export)
+
+    def _save_page(self, options: ExportOptions, path: Path, lesson: Lesson) -> None:
+        from gdviz.export.page.player import write_page
+
+        notation = self._on_show().notation
+
+        def work(progress: Progress) -> None:
+            scenes = (replace(s, run=run_out(s.run, lambda _: progress(0))) for s in lesson.scenes)
+            pictures = [Picture(scene, notation=notation) for scene in scenes]
+            write_page(pictures, options, lesson.title, path, progress)
+
+        self._write_later(path, work)
 
     def save(self, options: ExportOptions, path: Path) -> None:
         if not self._controller.attempt(lambda: require_writable(path)):
+            return
+        if path.suffix.lower() == PAGE:
+            self._save_page(options, path, Lesson((self._documents.current(),)))
             return
         picture = self._picture()
 
