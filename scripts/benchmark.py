@@ -1,6 +1,6 @@
 """Measure gdviz beside its baselines, in one run, and print the tables of docs/speed.md.
 
-    python scripts/benchmark.py [solver] [logistic] [frames] [launch] [reading] [page] [check] [rest]
+    python scripts/benchmark.py [GROUP ...]
 
 It opens a 1920×1080 window. With no screen: xvfb-run -s "-screen 0 1920x1080x24" python ...
 """

@@ -31,6 +31,7 @@ def lesson():
         ),
     )
     view = View(
+        camera=(-35, 38, 1),
         "debug",
         "sweep",
         speed=FLAT_OUT,
@@ -49,7 +50,7 @@ def lesson():
     )
     second = resolve(Landscape("sqrt(x) + y^2"), {"start": (1, 1)}).finished()
     return Lesson(
-        (first, Scene.of(second, View(pair=(0, 1)))),
+        (first, Scene.of(second, View(pair=(0, 1), camera=(-35, 38, 1)))),
         "Title",
     )
 

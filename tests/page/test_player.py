@@ -56,8 +56,11 @@ def test_the_dot_is_drawn_where_theta_is(tab, export, table):
     tab.press(Keys.HOME, *[Keys.RIGHT] * 4)
 
     def middle(selector):
-        box = tab.all(f"#plots > svg > g:last-child > svg {selector}")[-1].rect
-        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+        mark = tab.all(f"#plots > svg > g:last-child > svg {selector}")[-1]
+        points = mark.get_dom_attribute("points") or ",".join(
+            map(mark.get_dom_attribute, ("cx", "cy"))
+        )
+        return np.array([point.split(",") for point in points.split()], float).mean(axis=0)
 
     start, now = (middle(f'circle[{paint}="{THEME.accent}"]') for paint in ("stroke", "fill"))
     star = middle(f'polygon[fill="{THEME.ink}"]')
@@ -141,6 +144,7 @@ def test_names_and_captions_stay_text(tab, export, tmp_path, scripts):
         "run": {"source": 0, "settings": {"steps": 2}},
     }
     source = {"name": odd, "x_names": [odd], "y_name": "y", "x": [[1], [2], [4]], "y": [1, 3, 4]}
+    source["lines"] = [1, 2, 3]
     lesson = {"format": "gdviz", "version": 2, "title": odd, "sources": [source]}
     (file := tmp_path / "odd.gdviz").write_text(json.dumps(lesson | {"scenes": [scene] * 2}))
     tab.visit(export(file), scripts=scripts)
