@@ -31,7 +31,6 @@ def lesson():
         ),
     )
     view = View(
-        camera=(-35, 38, 1),
         "debug",
         "sweep",
         speed=FLAT_OUT,
