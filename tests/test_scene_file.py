@@ -38,6 +38,7 @@ def lesson():
         overlays=("fan",),
         pair=(0, 1),
         zoom={"fit": ((0, 1), (2, 3))},
+        camera=(-35, 38, 1),
     )
     first = Scene(
         run,
