@@ -78,7 +78,7 @@ class Canvas:
     def distinct(self, pixels: Floats) -> Floats:
         """Steps too small to see cost as much to draw as any other."""
         cells = np.floor(pixels / (4 * self.scale))
-        moved = np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]
+        moved = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
         return np.vstack([pixels[moved][: max(moved.sum() - 1, 1)], pixels[-1:]])
 
     def _stroke(self, lines: Floats, colour: str, width: float, cap: str = "round") -> None:

@@ -130,7 +130,7 @@ class Figure:
             box = self._framed[1]
         else:
             box = self.picture.scene.view.frames.get(self.key) or first()
-        for point in () if self.dragging else include:
+        for point in () if self.dragging else np.reshape(include, (-1, 2)).tolist():
             box = _widened(box[0], point[0]), _widened(box[1], point[1])
         self._framed = key, box
         return box

@@ -25,6 +25,8 @@ _COMPARED_WORK = 3 * 10**8
 
 def short_label(run: Run, beside: list[Run]) -> str:
     """What sets a run apart from the others."""
+    if all(other is run for other in beside):
+        return ""
 
     def traits(run: Run) -> list[str]:
         start = f"from {vector(run.start.theta[:2], 2)}"

@@ -1,9 +1,9 @@
 """From the data's columns to the features being descended, and θ back to the data's units."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, cached_property, partial
 from itertools import islice, product
 from math import comb, prod
 from typing import Any
@@ -130,9 +130,14 @@ class Features:
     def polynomial(self, theta: Floats, variables: Sequence[tuple[float, float]]) -> list[Fraction]:
         """θ exactly, for the powers of (x − centre) / unit, given each column's centre and unit."""
         result = [Fraction(theta[0])] + [Fraction(0)] * self.count
-        for source, target, factor in self._expanded(variables, Fraction):
+        for source, target, factor in self._exactly(tuple(variables)):
             result[target] += Fraction(theta[source]) * factor
         return result
+
+    @cached_property
+    def _exactly(self) -> Callable[[tuple], list[tuple[int, int, Fraction]]]:
+        """Kept, since each frame's heading needs it."""
+        return cache(lambda variables: [e for e in self._expanded(variables, Fraction) if e[2]])
 
     @np.errstate(all="ignore")
     def _conversion(self) -> Floats:

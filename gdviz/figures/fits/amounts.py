@@ -54,6 +54,7 @@ class _Amounts(Chart):
 
 class Line(_Amounts):
     x_axes, pivot = 1, (0, 0)
+    _started: tuple[Floats, Floats] = np.empty(0), np.empty(0)
 
     def whole(self) -> Box:
         across = self.span(*self.model.x_spans[0])
@@ -71,10 +72,16 @@ class Line(_Amounts):
 
     def _start(self) -> list[Floats]:
         """Enough of the starting line to see it, unless that would squash the data flat."""
-        (low, high), heights = self.y_span, self._heights(self.figure.picture.scene.run.start.theta)
+        start = self.figure.picture.scene.run.start.theta
+        if not np.array_equal(start, self._started[0]):
+            self._started = start, self._start_from(start)
+        return list(self._started[1])
+
+    def _start_from(self, theta: Floats) -> Floats:
+        (low, high), heights = self.y_span, self._heights(theta)
         away = np.maximum(low - heights, heights - high) / (high - low or abs(high) or 1)
         wanted = (away < 1.2) | (away <= min(np.median(away), _FURTHEST_START))
-        return list(np.column_stack([np.linspace(*self.model.x_spans[0], 3), heights])[wanted])
+        return np.column_stack([np.linspace(*self.model.x_spans[0], 3), heights])[wanted]
 
     def swing(self) -> int:
         scene = self.figure.picture.scene
