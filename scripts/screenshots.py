@@ -3,6 +3,8 @@
 With no screen: xvfb-run -s "-screen 0 1920x1080x24" python scripts/screenshots.py
 """
 
+import shutil
+import tempfile
 import time
 from pathlib import Path
 
@@ -40,8 +42,25 @@ def present(window):
     window.show_panels(False)
 
 
+def page():
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless", "--no-sandbox", "--window-size=1280,1000"):
+        options.add_argument(flag)
+    service = webdriver.ChromeService(shutil.which("chromedriver"))
+    with tempfile.TemporaryDirectory() as folder, webdriver.Chrome(options, service) as browser:
+        file = Path(folder, "run.html")
+        main(["export", "line", "--alphas", "0.02,0.7", "--step", "6", "--out", str(file)])
+        browser.get(file.as_uri())
+        time.sleep(1)
+        browser.find_element("css selector", "summary").click()
+        browser.find_element("css selector", "body").screenshot(str(IMAGES / "page.png"))
+
+
 # A name, what to open, the step, the settings, the view, and anything else to do.
 SHOTS = [
+    ("bowl", "line", 9, {}, {"overlays": ("lines",), "surface_3d": True}, None),
     ("explore", "line", 14, {}, {}, None),
     ("race", "noisy", 0, {}, {}, race),
     ("sweep", "zigzag", 12, {}, {"extra": "sweep", "overlays": ("field", "hessian")}, dark),
@@ -64,15 +83,6 @@ if __name__ == "__main__":
                 settle(window)
                 time.sleep(0.2)
             window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
-    main(
-        [
-            "export",
-            "zigzag",
-            "--steps",
-            "45",
-            "--size",
-            "840x470",
-            "--out",
-            str(IMAGES / "zigzag.gif"),
-        ]
-    )
+    film = ["zigzag", "--steps", "45", "--size", "840x470", "--out", str(IMAGES / "zigzag.gif")]
+    main(["export", *film])
+    page()

@@ -47,7 +47,7 @@ def _tree(scene: Scene, width: float, checked: Checked | None, working: bool) ->
         ]
     if view.layout == "debug":
         slot = extra or ("rows" if scene.regression else "slope")
-        plots: Tree = [(1.1, [(1, "fit"), (1, "contour")]), (1, [(0.6, "cost"), (1, slot)])]
+        plots: Tree = [(1.1, [(1, "fit"), (1, "contour")]), (1, [(0.48, "cost"), (1, slot)])]
         side = min(_WORKING_WIDTH * max(1, width / 1400), width / 2)
         if width - side < _TWO_HEADINGS:
             plots = [(1, [(1, "fit"), (1, "cost")]), (1.15, "contour"), (0.9, slot)]

@@ -72,7 +72,7 @@ def _run(check: Check, progress: Progress) -> Check:
 def _scene_of(report: "Report", now: Scene, keep_place: bool) -> Scene:
     assert report.ours
     ours, theirs = report.ours, report.theirs
-    compared = (ComparedRun("yours", theirs, "checked", 3),) if theirs else ()
+    compared = (ComparedRun("yours", theirs, "checked", 1),) if theirs else ()
     if not keep_place:
         step, view = report.finding.first_wrong_step or 1, View("debug", speed=now.view.speed)
         return Scene(ours, ours.at(step), compared, view)
