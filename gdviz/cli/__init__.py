@@ -8,6 +8,7 @@ import sys
 from gdviz.cli.arguments import parse
 from gdviz.common.errors import InputError
 
+FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 

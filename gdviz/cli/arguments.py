@@ -64,10 +64,11 @@ _COMMANDS: dict[str, tuple[str, Flags]] = {
         _JSON | {"--function": ("NAME", "the function to check")},
     ),
     "export": (
-        "Save a picture, a film or a page that plays, with no display.",
+        "Save a picture, a film, a page that plays or a handout, with no display.",
         {
             "--out": ("PICTURE", "a .png, .svg, .pdf, .html, .gif or .mp4 file"),
             "--scene": ("K", "only this scene of a lesson, from 1"),
+            "--worksheet": (None, "a PDF of one update to do by hand, chosen by --seed"),
             "--alphas": ("A,B", "other values of α for a page to hold"),
             "--plot": ("NAME", f"only one of {', '.join(FIGURES)}"),
             "--size": ("WxH", "in pixels (1280x720)"),

@@ -1,10 +1,6 @@
 """What each command does. Each returns the exit status."""
 
 import shlex
-import sys
-import threading
-import time
-from contextlib import closing
 from dataclasses import replace
 from itertools import product
 from json import dumps
@@ -13,80 +9,23 @@ from typing import Any
 
 from gdviz import api
 from gdviz.api.result import Result, strict
-from gdviz.cli import BAD_INPUT, INTERRUPTED
+from gdviz.cli import BAD_INPUT, FAILED, INTERRUPTED
+from gdviz.cli.waiting import ProgressLine, carried_on, open_with_progress, sourced_request
 from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
 from gdviz.common.files import require_writable
 from gdviz.common.notation import Notation, checked_notation
-from gdviz.common.text import count, number
+from gdviz.common.text import count
 from gdviz.data.column import listed
-from gdviz.descent.running.run import Run
 from gdviz.descent.running.trace import require_room, trial_end, write_trace
 from gdviz.descent.running.update import Update
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.explaining.working import as_latex, as_text
 from gdviz.scenes import predicting
-from gdviz.scenes.opening import Opened, Request, open_request
-
-FAILED = 1
-
-
-class _ProgressLine:
-    """One line on a terminal, rewritten in place, once a task has taken a while."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + 0.5
-        # Compiling reports no progress, and is the only thing that is silent for so long.
-        self._silence = threading.Timer(1.5, self._write, ["Preparing the solver, once only…"])
-
-    def __enter__(self) -> "_ProgressLine":
-        self._silence.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._silence.cancel()
-        self._silence.join()
-        self._write("")
-
-    def _write(self, text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
-
-    def show(self, text: str) -> None:
-        self._silence.cancel()
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + 0.1
-            self._write(text)
-
-    def __call__(self, fraction: float) -> None:
-        self.show(f"{fraction:.0%}")
-
-
-def _request(named: dict[str, Any]) -> Request:
-    request = Request.of(**named)
-    request.require_source()
-    return request
-
-
-def _opened(request: Request) -> Opened:
-    with _ProgressLine() as line:
-        return open_request(request, line)
 
 
 def _print_json(facts: dict[str, Any]) -> None:
     print(dumps(strict(facts), allow_nan=False))
-
-
-def _carried_on(run: Run, until: int | None = None) -> tuple[Run, bool]:
-    """The run as far as it got, and whether Ctrl-C stopped it."""
-    with _ProgressLine() as line:
-        try:
-            for run in run.chunks(until):  # noqa: B020
-                head, budget = run.head, run.settings.steps
-                line.show(f"step {head.step:,} of {budget:,}   J = {number(head.cost)}")
-        except KeyboardInterrupt:
-            return run, True
-    return run, False
 
 
 def window(**named: Any) -> int:
@@ -104,7 +43,7 @@ def fit(
     **named: Any,
 ) -> int:
     notation = checked_notation(notation)
-    request, every = _request(named), whole("The stride", 1, MAX_STEPS)(stride or 1)
+    request, every = sourced_request(named), whole("The stride", 1, MAX_STEPS)(stride or 1)
     if bool(predict) != bool(out):
         raise InputError("--predict NEW.csv and --out OUT.csv go together.")
     new = Path(predict).expanduser() if predict else None
@@ -112,18 +51,18 @@ def fit(
         require_writable(output, source)
     if trace and out and Path(trace).resolve() == Path(out).resolve():
         raise InputError("--trace and --out name the same file: choose another name for one.")
-    opened = _opened(request)
+    opened = open_with_progress(request)
     run = opened.scene.run
     # Before the run, so that a fault in the new rows is found at once.
     pending = new and predicting.predict(
         predicting.regression_of(run), run.head.theta, new, request.options
     )
-    run, interrupted = _carried_on(run, trial_end(run, every) if trace else None)
+    run, interrupted = carried_on(run, trial_end(run, every) if trace else None)
     if not (interrupted or run.stop):
         require_room(run, run.settings.steps, every)
-        run, interrupted = _carried_on(run)
+        run, interrupted = carried_on(run)
     if trace:
-        with _ProgressLine() as line:
+        with ProgressLine() as line:
             write_trace(run, trace, every, line)
     result = Result.of(run, opened, notation)
     if pending and out:
@@ -157,7 +96,7 @@ def explain(
     json: bool, latex: bool, step: str | None, notation: str | None = None, **named: Any
 ) -> int:
     wanted, notation = whole("The step", 1, MAX_STEPS)(step or 1), checked_notation(notation)
-    run, interrupted = _carried_on(_opened(_request(named)).scene.run, wanted)
+    run, interrupted = carried_on(open_with_progress(sourced_request(named)).scene.run, wanted)
     if interrupted:
         return INTERRUPTED
     if run.head.step < wanted:
@@ -188,61 +127,10 @@ def explain(
     return 0
 
 
-def export(
-    out: str | None,
-    plot: str | None,
-    size: str | None,
-    theme: str | None,
-    step: str | None,
-    scene: str | None,
-    alphas: str | None,
-    notation: str | None = None,
-    **named: Any,
-) -> int:
-    from gdviz.export.films import FILMS
-    from gdviz.export.options import ExportOptions
-    from gdviz.export.page.player import write_page
-    from gdviz.export.writing import PAGE, Painter, checked_format, write
-    from gdviz.figures.picture import Picture
+def export(**named: Any) -> int:
+    from gdviz.cli import exporting
 
-    def painter() -> Painter:
-        from gdviz.gui.app import application
-        from gdviz.gui.export.painting import QtPainter
-
-        application(headless=True)
-        return QtPainter()
-
-    if not out:
-        raise InputError("Say where the picture goes, with --out PICTURE.")
-    request, path = _request(named), Path(out)
-    options = ExportOptions.parse(plot, size, theme, alphas)
-    until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
-    place = None if scene is None else whole("The scene", 1, MAX_STEPS)(scene) - 1
-    require_writable(path, request.path)
-    suffix, notation = checked_format(path), checked_notation(notation)
-    if options.alphas and suffix != PAGE:
-        raise InputError(f"--alphas is for a page: end the name with {PAGE}.")
-    lesson = _opened(replace(request, place=place or 0)).lesson
-    scenes = lesson.scenes if place is None and suffix == PAGE else [lesson.scenes[place or 0]]
-    # A scene has its own cursor.
-    to_end = not request.is_lesson or until is not None or (request.asked and len(scenes) == 1)
-    pictures = []
-    for shown in scenes:
-        if to_end or suffix in (PAGE, *FILMS):
-            run, interrupted = _carried_on(shown.run, until)
-            if interrupted:
-                return INTERRUPTED
-            run = run if until is None else run.until(until)
-            shown = replace(shown, run=run, cursor=run.head if to_end else shown.cursor)
-        pictures.append(Picture(shown, notation=notation))
-    with _ProgressLine() as line:
-        if suffix == PAGE:
-            write_page(pictures, options, lesson.title, path, line)
-        else:
-            with closing(write(pictures[0], options, path, painter)) as frames:
-                for fraction in frames:
-                    line(fraction)
-    return FAILED * (len(pictures) == 1 and pictures[0].scene.run.stop == "diverged")
+    return exporting.export(**named)
 
 
 def check(json: bool, work: str, function: str | None, **named: Any) -> int:

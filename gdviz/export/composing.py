@@ -22,12 +22,16 @@ _WHOLE_VIEW, _ONE_PLOT = (1050, 590), (720, 440)
 class Composition:
     """It keeps its figures, so that their frames hold still from one picture to the next."""
 
-    def __init__(self, picture: Picture, options: ExportOptions, measure: Measure) -> None:
+    def __init__(
+        self, picture: Picture, options: ExportOptions, measure: Measure, bare: bool = False
+    ) -> None:
+        """If `bare`, it has no caption, and its type keeps its own size."""
         self.options, self._measure, self._theme = options, measure, THEMES[options.theme]
         self.figures: dict[str, Figure] = {}
         usual = _ONE_PLOT if len(options.framed(picture.scene).view.focus) == 1 else _WHOLE_VIEW
         sides = zip(options.size, usual, strict=True)
-        self.zoom = max(min(side / base for side, base in sides), 0.8)  # The renderer applies it.
+        zoom = max(min(side / base for side, base in sides), 0.8)
+        self.zoom, self._bare = 1 if bare else zoom, bare  # The renderer applies the zoom.
         self.show(picture)
         wanted = wanted_studies(picture.scene, self.figures, self.figures.values()).items()
         missing = {n: work(no_progress) for n, (_, work) in wanted if not getattr(picture, n)}
@@ -46,7 +50,7 @@ class Composition:
         self._verdict = Verdict(diagnose(scene.run)).text if changed else ""
         width, height = (round(side / self.zoom) for side in self.options.size)
         top = min(caption_height(self._measure, scene, width, 1, self._verdict), height // 3)
-        top = 0 if self.options.plot else top
+        top = 0 if self.options.plot or self._bare else top
         self._caption = Rect(0, 0, width, top)
         shares = arrange(scene, Rect(0, top, width, height - top), without=PANELS)
         self._places = {key: self.place_for(share) for key, share in shares.items()}

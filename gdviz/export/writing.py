@@ -14,8 +14,8 @@ from gdviz.export.films import FILMS, scene_at, shots
 from gdviz.export.options import ExportOptions
 from gdviz.figures.picture import Picture
 
-PAGE = ".html"
-FORMATS = (".png", ".svg", ".pdf", PAGE, *FILMS)
+PAGE, PDF = ".html", ".pdf"
+FORMATS = (".png", ".svg", PDF, PAGE, *FILMS)
 
 
 class Painter(Protocol):

@@ -23,11 +23,11 @@ class _Line(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def _wrapped(
-    measure: Measure, text: str, dollars: bool, bold: bool, width: float, scale: float
+def wrapped(
+    measure: Measure, text: str, dollars: bool, bold: bool, room: float, size: float, most: int
 ) -> list[_Line]:
-    """As many lines as could ever be seen, broken after a space or a hyphen where there is one."""
-    size, room = _SIZE * scale, width - 80 * scale
+    """At `most` so many lines, broken after a space or a hyphen where there is one."""
+    scale = size / _SIZE
     parts = pieces(text.replace(_FORMULA, ""), dollars)
     formulas = [formula for _, source in parts if source and (formula := typeset(source))]
     text = "".join(_FORMULA if source and typeset(source) else typed for typed, source in parts)
@@ -54,7 +54,7 @@ def _wrapped(
 
     lines: list[_Line] = []
     for rest in text.expandtabs().splitlines():
-        while len(lines) < _TALLEST / _SIZE + 1:
+        while len(lines) < most:
             end = fitting(rest)
             if end < len(rest) and (words := re.match(r".*[ -]", rest[:end])):
                 end = words.end()
@@ -65,12 +65,19 @@ def _wrapped(
     return lines
 
 
+def _wrapped(
+    measure: Measure, text: str, dollars: bool, bold: bool, width: float, scale: float
+) -> list[_Line]:
+    most = _TALLEST // _SIZE + 1
+    return wrapped(measure, text, dollars, bold, width - 80 * scale, _SIZE * scale, most)
+
+
 def ending(scene: Scene, verdict: str) -> str:
     answer = scene.words.as_said().answer
     return f"{_OFF_SCRIPT} {verdict}".strip() if answer and scene.off_script else answer
 
 
-def _heading(scene: Scene) -> str:
+def scene_heading(scene: Scene) -> str:
     caption = scene.words.as_said().caption
     return f"Before the change: {caption}" if caption and scene.off_script else caption
 
@@ -86,7 +93,7 @@ def caption_height(
         return sum(line.above + line.below for line in lines)
 
     height = max(map(tall, (words.question, words.answer, ending(scene, verdict))))
-    height += tall(_heading(scene), bold=True)
+    height += tall(scene_heading(scene), bold=True)
     return int(min(height, _TALLEST * scale) + 14 * scale) if height else 0
 
 
@@ -98,7 +105,7 @@ def draw_caption(
     second = words.question, False, theme.accent
     if scene.ended and words.answer and scene.shows_answer:
         second = ending(scene, verdict), False, theme.ink if scene.off_script else theme.good
-    first = _heading(scene), True, theme.quiet if scene.off_script else theme.ink
+    first = scene_heading(scene), True, theme.quiet if scene.off_script else theme.ink
     for text, bold, colour in (first, second):
         for line in _wrapped(out.measure, text, words.dollar_maths, bold, width, scale):
             top += line.above

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from gdviz.export.options import LARGEST, SMALLEST, ExportOptions, checked_alphas
-from gdviz.export.writing import PAGE
+from gdviz.export.writing import PAGE, PDF
 from gdviz.figures.theme import THEMES
 from gdviz.gui.widgets.controls import Choice, label, row
 from gdviz.scenes.parts import FIGURES, PARTS
@@ -13,14 +13,17 @@ from gdviz.scenes.parts import FIGURES, PARTS
 _FORMATS = {
     ".png": "PNG picture",
     ".svg": "SVG, with vector lines",
-    ".pdf": "PDF, with vector lines",
+    PDF: "PDF, with vector lines",
     PAGE: "Web page that plays the run",
     ".gif": "GIF of the run",
     ".mp4": "MP4 of the run",
     "": "Copy to the clipboard",
 }
-_LESSON = "lesson"
-_LESSON_FORMATS = {PAGE: "Web page that plays every scene"}
+_LESSON, _WORKSHEET = "lesson", "worksheet"
+_OWN_FORMATS = {
+    _LESSON: {PAGE: "Web page that plays every scene", PDF: "PDF handout, with the answers last"},
+    _WORKSHEET: {PDF: "PDF, with the answers on their own page"},
+}
 
 
 class ExportDialog(QDialog):
@@ -38,12 +41,14 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.alphas = QLineEdit(placeholderText="to compare, such as 0.01, 0.5")
+        self.seed = QSpinBox(maximum=2**31 - 1, toolTip="Another seed gives another sheet")
         self._size = row(self.sides[0], label("×"), self.sides[1], label("pixels"), stretch=3)
         form = self._form = QFormLayout(self)
         form.addRow("What", self.plot)
         form.addRow("As", self.format)
         form.addRow("Size", self._size)
         form.addRow("Other α", self.alphas)
+        form.addRow("Seed", self.seed)
         form.addRow("Theme", self.theme)
         form.addRow(buttons)
         for choice in (self.plot, self.format):
@@ -52,23 +57,30 @@ class ExportDialog(QDialog):
     def offer(self, shown: Collection[str], is_lesson: bool) -> None:
         titles = {key: PARTS[key].title for key in shown if key in FIGURES}
         lesson = {_LESSON: "The whole lesson"} if is_lesson else {}
-        self.plot.offer({None: "The whole view"} | lesson | titles)
+        sheet = {_WORKSHEET: "A worksheet: one update by hand"}
+        self.plot.offer({None: "The whole view"} | lesson | titles | sheet)
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
-        self.format.offer(_LESSON_FORMATS if self.whole_lesson else _FORMATS)
-        self._form.setRowVisible(self._size, self.format.value != PAGE and not self.whole_lesson)
-        self._form.setRowVisible(self.alphas, self.format.value == PAGE and not self.whole_lesson)
+        own = _OWN_FORMATS.get(self.plot.value)
+        self.format.offer(own or _FORMATS)
+        self._form.setRowVisible(self.seed, self.worksheet)
+        self._form.setRowVisible(self._size, self.format.value != PAGE and not own)
+        self._form.setRowVisible(self.alphas, self.format.value == PAGE and not own)
         self.adjustSize()
 
     @property
     def whole_lesson(self) -> bool:
         return self.plot.value == _LESSON
 
+    @property
+    def worksheet(self) -> bool:
+        return self.plot.value == _WORKSHEET
+
     def options(self) -> ExportOptions:
         """Raises InputError for a bad α."""
         return ExportOptions(
-            None if self.whole_lesson else self.plot.value,
+            None if self.plot.value in _OWN_FORMATS else self.plot.value,
             (self.sides[0].value(), self.sides[1].value()),
             self.theme.value,
             checked_alphas(self.alphas.text() if self._form.isRowVisible(self.alphas) else None),

@@ -18,7 +18,9 @@ from gdviz.descent.running.trace import LIMIT, handy_stride, least_stride, write
 from gdviz.export.composing import Composition
 from gdviz.export.films import FILMS
 from gdviz.export.options import ExportOptions
-from gdviz.export.writing import FORMATS, PAGE, write
+from gdviz.export.paper.handout import handout
+from gdviz.export.paper.worksheet import worksheet
+from gdviz.export.writing import FORMATS, PAGE, PDF, write
 from gdviz.figures.arrangement import arrange
 from gdviz.figures.marks import Rect
 from gdviz.figures.picture import Picture
@@ -26,6 +28,7 @@ from gdviz.gui.dialogs.choosing import path_to_save
 from gdviz.gui.dialogs.export import ExportDialog
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.export.painting import QtPainter
+from gdviz.gui.export.printing import write_paper
 from gdviz.gui.state.controller import Controller
 from gdviz.gui.state.tasks import Task
 from gdviz.scenes.comparing import run_out
@@ -44,6 +47,11 @@ def _write_points(data: Dataset, path: Path, progress: Progress) -> None:
             ys = [labels.get(y, y) for y in data.y[part].tolist()]
             writer.writerows(zip(*data.x[part].T.tolist(), ys, strict=True))
             progress(first / data.rows)
+
+
+def _played(lesson: Lesson, notation: str, progress: Progress) -> list[Picture]:
+    scenes = (replace(s, run=run_out(s.run, lambda _: progress(0))) for s in lesson.scenes)
+    return [Picture(scene, notation=notation) for scene in scenes]
 
 
 class Exporter(QObject):
@@ -96,7 +104,13 @@ class Exporter(QObject):
                 self.copy(options)
             elif self.dialog.whole_lesson:
                 if path := self._choose("Export the lesson", f"lesson{suffix}"):
-                    self._save_page(options, path, self._documents.lesson)
+                    save = self._save_handout if suffix == PDF else self._save_page
+                    save(options, path, self._documents.lesson)
+            elif self.dialog.worksheet:
+                run, seed = self._controller.scene.run, self.dialog.seed.value()
+                sheet = worksheet(run, self._controller.given, seed, self._on_show().notation)
+                if path := self._choose("Export a worksheet", f"worksheet{suffix}"):
+                    self._begin(write_paper(sheet, options.theme, path), path)
             elif path := self._choose("Export", f"descent{suffix}", FORMATS):
                 self.save(options, path)
 
@@ -108,11 +122,24 @@ class Exporter(QObject):
         notation = self._on_show().notation
 
         def work(progress: Progress) -> None:
-            scenes = (replace(s, run=run_out(s.run, lambda _: progress(0))) for s in lesson.scenes)
-            pictures = [Picture(scene, notation=notation) for scene in scenes]
-            write_page(pictures, options, lesson.title, path, progress)
+            write_page(_played(lesson, notation, progress), options, lesson.title, path, progress)
 
         self._write_later(path, work)
+
+    def _save_handout(self, options: ExportOptions, path: Path, lesson: Lesson) -> None:
+        notation = self._on_show().notation
+        task = Task(
+            "handout",
+            lambda progress: handout(_played(lesson, notation, progress), lesson.title),
+            lambda document: self._begin(write_paper(document, options.theme, path), path),
+            "Finishing the runs",
+        )
+        self._controller.tasks.submit(task)
+
+    def _begin(self, frames: Generator[float, None, None], path: Path) -> None:
+        self.cancel()
+        self._job = frames, path
+        self._pump.start()
 
     def save(self, options: ExportOptions, path: Path) -> None:
         if not self._controller.attempt(lambda: require_writable(path)):
@@ -123,10 +150,8 @@ class Exporter(QObject):
         picture = self._picture()
 
         def begin(run: Run) -> None:
-            self.cancel()
             whole = replace(picture, scene=replace(picture.scene, run=run))
-            self._job = write(whole, options, path, QtPainter), path
-            self._pump.start()
+            self._begin(write(whole, options, path, QtPainter), path)
 
         if path.suffix.lower() in FILMS:
             task = Task("film", lambda p: run_out(picture.scene.run, p), begin, "Finishing the run")

@@ -17,6 +17,7 @@ from gdviz.gui.theme import font
 from gdviz.gui.widgets.card import Card
 
 _TITLE, _SYMBOLS, _NUMBERS, _GAP = 19, 25, 16, 4  # Heights in pixels.
+_BLANK = 62, 25
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -28,17 +29,21 @@ def _typeset(term: str) -> str:
     return ziamath.Latex(term, size=16, inline=True).svg()
 
 
+def _drawing(term: str, colour: str) -> QSvgRenderer:
+    # Without a width of 0, a PDF draws a line round each letter.
+    svg = _typeset(term).replace('"black"', f'"{colour}" stroke-width="0"')
+    return QSvgRenderer(QByteArray(svg.encode()))
+
+
 @lru_cache(maxsize=512)
 def _symbol(term: str, colour: str, density: float) -> tuple[QPixmap, QRectF]:
     """A term's picture, and where that lies from the left end of its baseline."""
-    renderer = QSvgRenderer(QByteArray(_typeset(term).encode()))
+    renderer = _drawing(term, colour)
     area = renderer.viewBoxF()
     pixmap = QPixmap((area.size() * density).toSize())
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         renderer.render(painter)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(pixmap.rect(), QColor(colour))
     return pixmap, area
 
 
@@ -59,14 +64,16 @@ def _note_lines(section: Section, width: float) -> tuple[str, ...]:
     return _wrapped(section.title, section.note, width) if explains else (section.note,)
 
 
-def _height(section: Section, width: float) -> float:
-    head = _TITLE + _NUMBERS * (len(_note_lines(section, width)) - 1)
-    return head + _GAP + sum(_SYMBOLS + _NUMBERS * len(e.rows) for e in section.equations)
+def _pitch(equation: Equation) -> int:
+    """An empty cell is a blank, and needs room for handwriting."""
+    return _BLANK[1] if any("" in cells for _, cells in equation.rows) else _NUMBERS
 
 
-class _Page(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class Sheet:
+    """Sections, one under another, for the window or for paper."""
+
+    def __init__(self, on_paper: bool = False) -> None:
+        self.on_paper = on_paper
         self.sections: list[Section] = []
         self.theme, self.scaling = THEMES["light"], 1.0
         self.phase: int | None = None
@@ -74,18 +81,24 @@ class _Page(QWidget):
         self.room = 0.0  # The width that a title and its note can count on.
         self.widths: dict[tuple[str, ...], list[float]] = {}
 
-    def paintEvent(self, _event: Any) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.theme.paper))
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.scale(self.scaling, self.scaling)
-            top = 0.0
-            for section in self.sections:
-                height = _height(section, self.room)
-                self._draw_section(
-                    painter, section, QRectF(0, top, self.width() / self.scaling, height)
-                )
-                top += height
+    @property
+    def heights(self) -> list[float]:
+        return list(map(self._height, self.sections))
+
+    def _height(self, section: Section) -> float:
+        head = _TITLE + _NUMBERS * (len(_note_lines(section, self.room)) - 1) + _GAP
+        tables = (self._lead(e) + _SYMBOLS + _pitch(e) * len(e.rows) for e in section.equations)
+        return head + sum(tables)
+
+    def _lead(self, equation: Equation) -> int:
+        """The space above it, which only paper can spare."""
+        return self.on_paper * (10 if r"\sqrt{\frac" in "".join(equation.terms) else 3)
+
+    def draw(self, painter: QPainter, width: float) -> None:
+        top = 0.0
+        for section, height in zip(self.sections, self.heights, strict=True):
+            self._draw_section(painter, section, QRectF(0, top, width, height))
+            top += height
 
     def _draw_section(self, painter: QPainter, section: Section, area: QRectF) -> None:
         theme = self.theme
@@ -111,21 +124,25 @@ class _Page(QWidget):
                 line = QRectF(10, line.top() + _NUMBERS, area.width() - 14, _TITLE)
         top = line.bottom() - _NUMBERS - 1
         for equation in section.equations:
+            top += self._lead(equation)
             self._draw_equation(painter, equation, QPointF(14, top), area.width() - 18)
-            top += _SYMBOLS + _NUMBERS * len(equation.rows)
+            top += _SYMBOLS + _pitch(equation) * len(equation.rows)
 
     def _draw_equation(
         self, painter: QPainter, equation: Equation, corner: QPointF, room: float
     ) -> None:
         metrics, density = (
             QFontMetricsF(painter.font()),
-            2 * self.scaling * self.devicePixelRatioF(),
+            2 * self.scaling * painter.device().devicePixelRatioF(),
         )
         symbols = [_symbol(term, self.theme.ink, density) for term in equation.terms]
         table = [(label, *cells) for label, cells in equation.rows]
+        pitch, padding = _pitch(equation), 10 if self.on_paper else 4
         needed = [
-            metrics.horizontalAdvance(max(column, key=len)) + 4
-            for column in zip(*table, strict=True)
+            metrics.horizontalAdvance(max(column, key=len)) + padding
+            if any(column)
+            else _BLANK[0] * bool(place)
+            for place, column in enumerate(zip(*table, strict=True))
         ]
         # Columns only ever widen, so that the formulas hold still while their numbers change.
         least = [
@@ -148,7 +165,10 @@ class _Page(QWidget):
                 place = QRectF(
                     QPointF(left + (width - area.width()) / 2, 16 + area.top()), area.size()
                 )
-                painter.drawPixmap(place, pixmap, QRectF(pixmap.rect()))
+                if self.on_paper:
+                    _drawing(equation.terms[column - 1], self.theme.ink).render(painter, place)
+                else:
+                    painter.drawPixmap(place, pixmap, QRectF(pixmap.rect()))
             colour = self.theme.accent if column == 1 else self.theme.ink
             painter.setPen(
                 QColor(
@@ -159,11 +179,22 @@ class _Page(QWidget):
             )
             align = Qt.AlignmentFlag.AlignCenter if column else _MIDDLE
             for index, cells in enumerate(table):
-                painter.drawText(
-                    QRectF(left, _SYMBOLS + index * _NUMBERS, width, _NUMBERS), align, cells[column]
-                )
+                cell = QRectF(left, _SYMBOLS + index * pitch, width, pitch)
+                painter.drawText(cell, align, cells[column])
+                if column and not cells[column]:
+                    rule = QRectF(left + 2, cell.bottom() - 3, width - 4, 0.6)
+                    painter.fillRect(rule, QColor(self.theme.quiet))
             left += width
         painter.restore()
+
+
+class _Page(QWidget, Sheet):
+    def paintEvent(self, _event: Any) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.paper))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.scale(self.scaling, self.scaling)
+            self.draw(painter, self.width() / self.scaling)
 
 
 class WorkingPanel(Card):
@@ -194,7 +225,7 @@ class WorkingPanel(Card):
             reached = MOVE if scene.view.phase is None else scene.view.phase
             page.sections = [section for section in page.sections if section.phase <= reached][-3:]
         page.room = 330 if presenting else (self.width() - 14) / scale
-        heights = [_height(section, page.room) for section in page.sections]
+        heights = page.heights
         if presenting:
             scale = min((self.area.height() - 4) / max(sum(heights), 330), self.width() / 330)
         page.theme, page.scaling, page.walking = theme, scale, scene.view.phase is not None

@@ -1,0 +1,1 @@
+"""What goes on paper: a lesson's handout, and a worksheet."""
