@@ -130,7 +130,8 @@ def test_the_answers_follow_from_the_printed_numbers(columns, asked, seed):
     new = theta - alpha * {1: 1.9 * g, 2: g / (abs(g) + 1e-8), 4: g}[size]
     if "penalty" in asked:
         new = np.sign(new) * np.maximum(abs(new) - alpha * pull, 0)
-    wanted = [predict(theta)[:size], errors, g, new, predict(new), predict(new) - y]
+    wanted = [predict(theta)[:size], errors, g, new, predict(new)]
+    wanted += [] if logistic else [predict(new) - y]
     sections = [section for (block,) in answers[1:] for section in block.sections]
     for section, values in zip(sections, [*wanted, [cost(theta), cost(new)]], strict=True):
         assert printed(section.equations[-1])[:, 0] == pytest.approx(values, rel=1e-5, abs=1e-7)

@@ -23,15 +23,16 @@ class Composition:
     """It keeps its figures, so that their frames hold still from one picture to the next."""
 
     def __init__(
-        self, picture: Picture, options: ExportOptions, measure: Measure, bare: bool = False
+        self, picture: Picture, options: ExportOptions, measure: Measure, on_paper: bool = False
     ) -> None:
-        """If `bare`, it has no caption, and its type keeps its own size."""
-        self.options, self._measure, self._theme = options, measure, THEMES[options.theme]
+        """`on_paper`, it has no caption, and its type keeps its own size."""
+        self.options, self._measure, self._on_paper = options, measure, on_paper
+        self._theme = THEMES[options.theme].printed() if on_paper else THEMES[options.theme]
         self.figures: dict[str, Figure] = {}
         usual = _ONE_PLOT if len(options.framed(picture.scene).view.focus) == 1 else _WHOLE_VIEW
         sides = zip(options.size, usual, strict=True)
         zoom = max(min(side / base for side, base in sides), 0.8)
-        self.zoom, self._bare = 1 if bare else zoom, bare  # The renderer applies the zoom.
+        self.zoom = 1 if on_paper else zoom  # The renderer applies it.
         self.show(picture)
         wanted = wanted_studies(picture.scene, self.figures, self.figures.values()).items()
         missing = {n: work(no_progress) for n, (_, work) in wanted if not getattr(picture, n)}
@@ -50,7 +51,7 @@ class Composition:
         self._verdict = Verdict(diagnose(scene.run)).text if changed else ""
         width, height = (round(side / self.zoom) for side in self.options.size)
         top = min(caption_height(self._measure, scene, width, 1, self._verdict), height // 3)
-        top = 0 if self.options.plot or self._bare else top
+        top = 0 if self.options.plot or self._on_paper else top
         self._caption = Rect(0, 0, width, top)
         shares = arrange(scene, Rect(0, top, width, height - top), without=PANELS)
         self._places = {key: self.place_for(share) for key, share in shares.items()}

@@ -1,6 +1,6 @@
 """Every colour comes from one of these sets of tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 
@@ -37,6 +37,12 @@ class Theme:
     def shade(self, colour: str, index: int) -> str:
         """Tells apart lines of one kind, such as a run's θs, without borrowing another's hue."""
         return (colour, mix(colour, self.ink, 0.6), self.faded(colour, 0.6))[index % 3]
+
+    def printed(self) -> "Theme":
+        """With the first runs apart in lightness too, for a printer that has only grey."""
+        first, second, third, *rest = self.runs
+        runs = first, self.faded(second, 0.5), mix(third, self.ink, 0.75), *rest
+        return replace(self, runs=runs)
 
     def faded(self, colour: str, strength: float) -> str:
         """Opaque, because translucent lines darken where their segments meet."""

@@ -18,7 +18,7 @@ def export(app, answers, path, what, kind=None):
 def test_the_window_prints_a_handout(launch, answers, tmp_path):
     app = launch("lesson-4")
     app.until(lambda: len(app.window.documents.lesson.scenes) > 1)
-    kind = "PDF handout, with the answers last"
+    kind = "PDF handout, answers last"
     export(app, answers, tmp_path / "a.pdf", "The whole lesson", kind)
     app.until(lambda: "Saved a.pdf" in app.status)
     pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "a.pdf").pages]

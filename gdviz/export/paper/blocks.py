@@ -22,7 +22,7 @@ class Working(NamedTuple):
 
 
 class Rules(NamedTuple):
-    count: int  # Of lines to write on.
+    lines: int  # To write on.
 
 
 Block = Prose | Plots | Working | Rules

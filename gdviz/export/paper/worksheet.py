@@ -3,8 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
+
 from gdviz.common.notation import said
 from gdviz.common.text import exact
+from gdviz.common.types import padded
 from gdviz.descent.optimizers import OPTIMIZERS
 from gdviz.descent.running.run import Run
 from gdviz.descent.running.update import PICK, Update
@@ -71,17 +74,27 @@ def _steps(update: Update, blank: bool) -> list[Group]:
     whole = replace(update.settings, method="batch", start=tuple(update.after.theta))
     again = Run.begin(update.objective, whole)
     predict, residuals = working(Update(again, again.start))[1:3]
-    sections += [replace(predict, title="Predict again", note=said("with the new θ")), residuals]
+    sections += [replace(predict, title="Predict again", note=said("with the new θ"))]
+    sections += [residuals] * (whole.model == "linear")  # The log loss has no use for them.
     sections = [_relabelled(section, blank) for section in (*sections, cost)]
     return [[Working(sections[at : at + 2])] for at in range(0, len(sections), 2)]
+
+
+def _view(update: Update) -> View:
+    """The fit, in one frame that holds the predictions both before and after."""
+    model, view = update.objective.regression, View(focus=("fit",), hide_answer=True)
+    if not model or model.classes:
+        return view
+    x = model.dataset.x
+    ys = np.r_[model.y, model.predict(update.before.theta, x), model.predict(update.after.theta, x)]
+    across, up = (padded(v.min(), v.max()) for v in (x if x.shape[1] == 1 else model.y, ys))
+    return replace(view, zoom={"fit": (across, up)})
 
 
 def worksheet(source: Run, chosen: Collection[str], seed: int, notation: str) -> Document:
     run, origin = exercise(source, chosen, seed)
     update, settings, rows = Update(run, run.start), run.settings, run.objective.rows
-    model = run.objective.regression
-    drawable = model and (model.classes or len(model.dataset.x_names) == 1)
-    scene = Scene.of(run, View(focus=("fit" if drawable else "contour",), hide_answer=True))
+    scene = Scene.of(run, _view(update))
     before = Picture(replace(scene, words=Words(question="?")), notation=notation)
     after = replace(before, scene=Scene.of(run.finished(), scene.view))
     batch = f"all m = {rows} rows"
@@ -99,5 +112,6 @@ def worksheet(source: Run, chosen: Collection[str], seed: int, notation: str) ->
         top: Group = [Prose("One update by hand", "title"), Prose(task), Prose(said(cost))]
         sheet = [[*top, Prose(origin, "note"), Plots(before, given)], *_steps(update, True)]
         note = Prose("Worked from the printed numbers, and shown to six figures or more.", "note")
-        answers = [[Prose("Answers", "title"), note, Plots(after, given)], *_steps(update, False)]
+        top = [Prose("Answers", "title"), note, Plots(after, given)]
+        answers = [top, *_steps(update, False)]
     return Document(f"One update by hand, seed {seed}", [sheet, answers])

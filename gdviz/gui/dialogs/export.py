@@ -21,8 +21,8 @@ _FORMATS = {
 }
 _LESSON, _WORKSHEET = "lesson", "worksheet"
 _OWN_FORMATS = {
-    _LESSON: {PAGE: "Web page that plays every scene", PDF: "PDF handout, with the answers last"},
-    _WORKSHEET: {PDF: "PDF, with the answers on their own page"},
+    _LESSON: {PAGE: "Web page that plays every scene", PDF: "PDF handout, answers last"},
+    _WORKSHEET: {PDF: "PDF, with the answers apart"},
 }
 
 
@@ -41,7 +41,7 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.alphas = QLineEdit(placeholderText="to compare, such as 0.01, 0.5")
-        self.seed = QSpinBox(maximum=2**31 - 1, toolTip="Another seed gives another sheet")
+        self.seed = QSpinBox(maximum=2**31 - 1)
         self._size = row(self.sides[0], label("×"), self.sides[1], label("pixels"), stretch=3)
         form = self._form = QFormLayout(self)
         form.addRow("What", self.plot)

@@ -74,12 +74,13 @@ class _Layout:
         count = len(set(plots.picture.scene.view.focus) - set(PANELS)) or 4
         beside = self._column(list(plots.beside), 0)
         left = _COLUMN if plots.beside else _WIDTH // 6 * (count == 1)
-        size = _WIDTH - left * (1 if plots.beside else 2), 440 if count > 2 else 230
+        height = 230 if plots.beside else {1: 300, 2: 230}.get(count, 440)
+        size = _WIDTH - left * (1 if plots.beside else 2), height
 
         def draw(painter: QPainter) -> None:
             options, out = ExportOptions(None, size, self.theme_name), QtRenderer(painter)
             with out.within(Rect(left, 0, *size)):
-                Composition(plots.picture, options, measure, bare=True).draw(out)
+                Composition(plots.picture, options, measure, on_paper=True).draw(out)
 
         return [_Strip(size[1] + 6, draw), beside]
 
