@@ -138,3 +138,7 @@ def test_the_answers_follow_from_the_printed_numbers(columns, asked, seed):
     for (block,) in sheet[1:]:
         assert isinstance(block, Working)
         assert not any(printed(e).size for section in block.sections for e in section.equations)
+
+
+def test_a_logistic_worksheet_fits_on_one_side(export):
+    assert len(export("logistic --worksheet")) == 2

@@ -103,6 +103,7 @@ class _Layout:
             for place, group in enumerate(part):
                 rows = [row for block in group for row in self._strips(block)]
                 heights = [max(strip.height for strip in row) for row in rows]
+                # The group after the title never leaves that alone on a page.
                 whole = sum(heights) if place != 1 and sum(heights) <= _HEIGHT else 0
                 for row, height in zip(rows, heights, strict=True):
                     if top + max(height, whole) > _HEIGHT:

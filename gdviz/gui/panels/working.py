@@ -17,7 +17,7 @@ from gdviz.gui.theme import font
 from gdviz.gui.widgets.card import Card
 
 _TITLE, _SYMBOLS, _NUMBERS, _GAP = 19, 25, 16, 4  # Heights in pixels.
-_BLANK = 62, 25
+_BLANK = 62, 24  # Its width and height.
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
