@@ -560,7 +560,8 @@ def kept(run, theta):
 
 @check(13, 3)
 def lasso_drops_the_useless(run):
-    yield f"θ₁ to θ₅ are for {', '.join(run.names[:4])} and {run.names[4]}", True
+    in_order = run.names == ("distance", "luggage", "waiting", "age", "number")
+    yield "for distance, luggage, waiting, driver's age and cab number", in_order
     yield "θ₄ and θ₅ end at exactly 0", list(run.end[1:] == 0) == [0, 0, 0, 1, 1]
     yield "drop two of them", kept(run, run.run.cost_function_at(0).optimum) == kept(run, run.end)
 
