@@ -139,7 +139,7 @@ def _palette(colours: list[str]) -> np.ndarray:
     return np.array([*(0xFF000000 | packed(colour) for colour in colours), 0], dtype=np.uint32)
 
 
-def draw_basins(canvas: Canvas, basins: Basins, opacity: float = 0.4) -> None:
+def draw_basins(canvas: Canvas, basins: Basins, opacity: float = 0.25) -> None:
     colours = _palette([*canvas.theme.runs[1:], canvas.theme.runs[0]])
     colours = colours & 0xFFFFFF | int(255 * opacity) << 24
     argb = np.where(basins.reached == NOWHERE, 0, colours[basins.reached % (len(colours) - 1)])

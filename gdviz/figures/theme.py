@@ -34,6 +34,9 @@ class Theme:
         stop = min(int(along), len(self.ramp) - 2)
         return mix(self.ramp[stop], self.ramp[stop + 1], round(along - stop, 2))
 
+    def with_grey_ramp(self) -> "Theme":
+        return replace(self, ramp=(self.paper, self.faded(self.data, 0.25)))
+
     def shade(self, colour: str, index: int) -> str:
         """Tells apart lines of one kind, such as a run's θs, without borrowing another's hue."""
         return (colour, mix(colour, self.ink, 0.6), self.faded(colour, 0.6))[index % 3]

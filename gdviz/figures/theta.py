@@ -16,6 +16,7 @@ from gdviz.figures.overlays import penalty_reach
 from gdviz.figures.picture import FOLLOWED_RISE, Trail, flies_off
 from gdviz.figures.terrain import Terrain
 
+STAR_RADIUS = 8  # Its points still show round a dot that has arrived on it.
 _HOPS_AHEAD = 30
 _FAR_AFIELD = 100  # On a landscape with no bottom, θ is not followed past this.
 

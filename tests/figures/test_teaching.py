@@ -8,6 +8,7 @@ import pytest
 from drawing import DATA, START, THEME, Drawing, X, Y, cost, optimum, path, run_of
 from gdviz.common.text import number
 from gdviz.data.examples import Recipe
+from gdviz.explaining.studies import basins
 from gdviz.figures.marks import Curve, Polygon, Segments
 from gdviz.figures.theme import rgb
 from gdviz.scenes.parts import FIGURES, OVERLAYS
@@ -100,3 +101,17 @@ def test_no_figure_gives_away_a_hidden_answer(case):
     for key in sorted({*FIGURES} - ({"contour", "surface"} if one_theta else {"curve"})):
         assert not clues(key, True), key
     assert clues("cost", False) and clues("curve" if one_theta else "contour", False)
+
+
+def test_coefficients_that_coincide_each_keep_a_dot_and_a_name():
+    drawn = Drawing("coefficients", run_of(0, synthetic(columns=3), start="zeros"))
+    assert np.array(drawn.circles()) == pytest.approx(np.zeros((4, 2)), abs=1e-6)
+    assert {"θ₀", "θ₁", "θ₂", "θ₃"} <= set(drawn.words)
+
+
+def test_basins_are_tinted_over_grey():
+    run = run_of(0, "two-valleys")
+    found = basins(run, ((-4, 4), (-3, 3)), (0, 1))
+    for overlays, coloured in ((), True), (("basins",), False):
+        drawn = Drawing("contour", run, {"basins": found}, overlays=overlays)
+        assert bool(drawn.of(Polygon, fill=THEME.height(1))) == coloured

@@ -25,7 +25,9 @@ class CoefficientsFigure(Figure):
             np.sign(v) * ticks.round_up(abs(v) or 1, (1, 1.5, 2, 3, 5, 7))
             for v in (values.min(), values.max())
         )
-        end = ticks.round_up(max(run.head.step, 50))
+        end = min(
+            ticks.round_up(max(run.head.step, 50)), max(run.settings.steps, run.head.step, 10)
+        )
         return (-0.015 * end, 1.12 * end), padded(low, high)
 
     def describe(self) -> tuple[str, str]:
@@ -54,10 +56,15 @@ class CoefficientsFigure(Figure):
             if sample.size < 12:  # A leader to its name, as there are fewer shades than θs.
                 tip = sample.steps[-1], values[-1]
                 canvas.line([tip, (goal, target)], self.theme.rule, 1)
+                canvas.mark(tip, "dot", colour, 4)
                 canvas.pointer(tip, colour)
             if len(optimum) and sample.size < 40:
                 canvas.mark((goal, target), "star", self.theme.ink, 3.6)
-            height = canvas.pixels((0, target))[1]
-            if all(abs(height - other) > 13 * self.scale for other in labelled):
-                labelled.append(height)
-                canvas.text((goal, target), theta_name(j), colour, (1, 0), backed=False)
+            # Among a few, a name steps up past the others, as when the lasso brings two to 0.
+            rungs = np.arange(sample.size if sample.size < 12 else 1)
+            for height in canvas.pixels((0, target))[1] - 14 * self.scale * rungs:
+                if all(abs(height - other) > 13 * self.scale for other in labelled):
+                    labelled.append(height)
+                    place = goal, canvas.points((0, height))[1]
+                    canvas.text(place, theta_name(j), colour, (1, 0), backed=False)
+                    break

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from copy import copy
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from gdviz.figures import overlays, shading
 from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.hops import draw_path
 from gdviz.figures.intentions import Action, Drag, Intention
-from gdviz.figures.theta import ThetaFigure
+from gdviz.figures.theta import STAR_RADIUS, ThetaFigure
 from gdviz.scenes.parts import overlays_shown
 
 _FINE, _ROUGH = 260, 90  # Points each way, where contours are traced.
@@ -69,9 +70,13 @@ class ContourFigure(ThetaFigure):
     def draw_backdrop(self, canvas: Canvas) -> None:
         plane, shown = self.plane, overlays_shown(self.picture.scene)
         terrain = self.terrain(_ROUGH if canvas.hurried else _FINE)
+        basins = self.picture.basins if "basins" in shown else None
+        if basins:  # Their tints would be mud on the ramp's colours.
+            canvas = copy(canvas)
+            canvas.theme = self.theme.with_grey_ramp()
         rings = shading.draw_ground(canvas, terrain)
-        if "basins" in shown and self.picture.basins:
-            shading.draw_basins(canvas, self.picture.basins)
+        if basins:
+            shading.draw_basins(canvas, basins)
         if "field" in shown:
             overlays.draw_field(canvas, plane)
         if "hessian" in shown and plane.ellipses:
@@ -111,7 +116,7 @@ class ContourFigure(ThetaFigure):
             keys.append(("dashes", theme.accent, "same J as now" if exact else "the dot’s level"))
         self._draw_paths(canvas)
         for minimum in minima:
-            canvas.mark(minimum, "star", theme.ink)
+            canvas.mark(minimum, "star", theme.ink, STAR_RADIUS)
         if self.picture.shows_next_step:
             if "fan" in scene.view.overlays and scene.regression:
                 keys += overlays.draw_fan(canvas, scene.coming, scene.regression, self.pair)

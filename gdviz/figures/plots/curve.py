@@ -12,7 +12,7 @@ from gdviz.figures.canvas import Canvas, Key
 from gdviz.figures.hops import draw_path
 from gdviz.figures.intentions import Action, Drag, Intention
 from gdviz.figures.picture import Trail
-from gdviz.figures.theta import ThetaFigure
+from gdviz.figures.theta import STAR_RADIUS, ThetaFigure
 
 _HOPS = 60
 _ALONG = np.linspace(0, 1, 13)[:, None]
@@ -133,7 +133,7 @@ class CurveFigure(ThetaFigure):
             else:
                 self._draw_hops(canvas, trail, points[:, self.j])
         for minimum in minima:
-            canvas.mark(minimum, "star", theme.ink)
+            canvas.mark(minimum, "star", theme.ink, STAR_RADIUS)
         if len(minima):
             keys.append(("star", theme.ink, "minimum" if len(minima) == 1 else "local minima"))
         phase = scene.view.phase
