@@ -12,6 +12,7 @@ from gdviz.common.notation import checked_notation
 if TYPE_CHECKING:
     from gdviz.api.result import Result
     from gdviz.checking.report import Report
+    from gdviz.scenes.opening import Opened
 
 
 def fit(data: Any = None, *, notation: str | None = None, **settings: Any) -> "Result":
@@ -61,8 +62,22 @@ def show(
     speed: float | str | None = None,
     notation: str | None = None,
     **settings: Any,
-) -> None:
-    """Open the window, and return when it is closed."""
+) -> "Result":
+    """Open the window. When it is closed, return the run on show, as far as the step on show."""
+    left = window(data, play=play, speed=speed, notation=notation, **settings)
+    from gdviz.api.shown import result_of
+
+    return result_of(left, checked_notation(notation))
+
+
+def window(
+    data: Any = None,
+    *,
+    play: bool = False,
+    speed: float | str | None = None,
+    notation: str | None = None,
+    **settings: Any,
+) -> "Opened":
     from gdviz.scenes.opening import Request, first_scene
     from gdviz.scenes.scene import checked_speed
 
@@ -70,4 +85,4 @@ def show(
     pace, (opened, later) = checked_speed(speed), first_scene(Request.of(data, **settings))
     from gdviz.gui.app import launch  # Last, as every import after Qt's is slower.
 
-    launch(opened, later, play, pace, notation)
+    return launch(opened, later, play, pace, notation)

@@ -9,7 +9,7 @@ from gdviz.descent.settings import Settings, flag
 from gdviz.scenes.opening import Request
 
 
-def _settings_that_matter(run: Run, request: Request) -> dict[str, Any]:
+def settings_that_matter(run: Run, request: Request) -> dict[str, Any]:
     settings, has_data = run.settings, bool(run.objective.regression)
     stochastic = settings.is_stochastic(run.objective.rows)
     matters = settings.in_effect(run.objective.rows) | {
@@ -45,7 +45,7 @@ def command_line(run: Run, request: Request) -> str | None:
         words += [word for name in request.x for word in ("--x", name)]
         words += ["--all-x"] * request.all_x + (["--y", request.y] if request.y else [])
     words += [word for pair in request.rename.items() for word in ("--rename", "=".join(pair))]
-    for name, value in (vars(request.options) | _settings_that_matter(run, request)).items():
+    for name, value in (vars(request.options) | settings_that_matter(run, request)).items():
         if isinstance(value, bool):
             words += [flag(name)] * (value != getattr(Settings, name))
         elif value is not None:

@@ -141,6 +141,20 @@ class Result:
         index = pandas.Index(table.names, name="term")
         return pandas.DataFrame({"now": table.now, "optimum": best}, index)
 
+    @property
+    def data(self) -> "pandas.DataFrame":
+        """The rows as fitted, with any edits: each x, then y. A date is a count of days."""
+        import pandas
+
+        if not (model := self.run.objective.regression):
+            raise InputError("A surface has no data.")
+        data = model.dataset
+        labels = data.categories | ({data.y_name: data.labels} if data.labels else {})
+        named = zip((*data.terms, data.y_name), (*data.by_term(), data.y), strict=True)
+        return pandas.DataFrame(
+            {n: np.array(labels[n])[v.astype(int)] if n in labels else v for n, v in named}
+        )
+
     def coefficients_text(self) -> str:
         """With the scores, and tabs between the cells, to paste into a spreadsheet."""
         return self._answer().as_text()

@@ -52,10 +52,9 @@ def check_work(
     elif dataset is None:
         raise InputError("A trace or a function needs the data that it descends on: name a file.")
     elif isinstance(functions, list | tuple) and functions and all(map(callable, functions)):
-        from gdviz.checking.calling import check_functions
+        from gdviz.checking.calling.live import check_live
 
-        named = {getattr(each, "__name__", "function"): each for each in functions}
-        name, finding = ", ".join(named), check_functions(named, dataset, asked, list(named))
+        name, finding = check_live(functions, dataset, asked)
     else:
         from gdviz.checking.traces import check_trace
 

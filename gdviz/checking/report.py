@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gdviz.checking.display import listings, panel, prose, without_folders
+from gdviz.checking.listing import Listing
 from gdviz.checking.mistakes import CONVENTION, MISTAKES
 from gdviz.common.notation import Notation, said
 from gdviz.common.text import apart, number, theta_name, vector
@@ -31,15 +33,6 @@ def retold(sentence: str) -> str:
     """In the notation being spoken, but for what it quotes."""
     parts = _THEIRS.split(sentence)
     return "".join(part if index % 2 else said(part) for index, part in enumerate(parts))
-
-
-@dataclass
-class Listing:
-    """A file of the program, or one cell of a notebook."""
-
-    file: str
-    cell: int | None
-    text: str
 
 
 @dataclass
@@ -102,6 +95,11 @@ class Finding:
     def status(self) -> str:
         return CANNOT_TELL if self.why else RIGHT if self.ok else WRONG
 
+    @property
+    def faulty_source(self) -> Listing | None:
+        here = (s for s in self.sources if (s.file, s.cell) == (self.file, self.cell))
+        return next((s for s in here if self.line and self.line <= len(s.lines)), None)
+
     @classmethod
     def from_plain(cls, facts: dict[str, Any]) -> "Finding":
         """The reverse of `dataclasses.asdict`."""
@@ -158,14 +156,9 @@ class Report:
 
     def _excerpt(self) -> str:
         """The faulty line among its neighbours."""
-        found, at = self.finding, self.finding.line or 0
-        texts = [s.text for s in found.sources if (s.file, s.cell) == (found.file, found.cell)]
-        if not texts or not at:
+        if not (source := self.finding.faulty_source):
             return ""
-        lines = list(enumerate(texts[0].rstrip().split("\n"), 1))[max(0, at - 3) : at + 2]
-        shown = [f"{'→' if n == at else ' '} {n:>3}  {text[:200]}".rstrip() for n, text in lines]
-        shown = ["".join(c if c.isprintable() else " " for c in s.expandtabs(4)) for s in shown]
-        return "\n".join([Path(found.file or "").name, *shown])
+        return "\n".join([Path(source.file).name, *source.numbered(self.finding.line or 0, 2)])
 
     def _value(self) -> str:
         found = self.finding
@@ -182,7 +175,7 @@ class Report:
             return f"{when} gives {given}, which is no quantity of the right computation."
         return f"{when} gives {given} and should give {right} ({found.quantity})."
 
-    def paragraphs(self) -> list[str]:
+    def _around_the_code(self) -> tuple[list[str], list[str]]:
         finding = self.finding
         values = [
             f"{name}: expected {ours}, yours {theirs} (off by {off})"
@@ -191,16 +184,32 @@ class Report:
         if values and finding.tested_on:
             values.insert(0, f"On {finding.tested_on}, and not on your data as it stands:")
         why = finding.why * (finding.why not in finding.headline)
-        parts = [f"{finding.headline} {why}".strip(), finding.help, self.outcome]
-        parts = [*map(retold, parts), self._excerpt(), said(self._value()), "\n".join(values)]
+        opening = [f"{finding.headline} {why}".strip(), finding.help, self.outcome]
+        parts = [said(self._value()), "\n".join(values)]
         for name in finding.mistakes:
             fix = "" if name == CONVENTION else f"\nCorrect: {MISTAKES[name].correction}"
             parts.append(said(f"{name}: {MISTAKES[name].explanation}{fix}"))
-        return [part for part in [*parts, *map(retold, finding.notes)] if part]
+        parts += map(retold, finding.notes)
+        return [retold(part) for part in opening if part], [part for part in parts if part]
+
+    def paragraphs(self) -> list[str]:
+        before, after = self._around_the_code()
+        return [part for part in [*before, self._excerpt(), *after] if part]
 
     def __repr__(self) -> str:
         with Notation.of(self.notation, self.ours and self.ours.objective).spoken():
             return "\n\n".join(self.paragraphs())
+
+    def _repr_html_(self) -> str:
+        with Notation.of(self.notation, self.ours and self.ours.objective).spoken():
+            before, after = self._around_the_code()
+        found = self.finding
+        code, rest = listings(found.status, found.sources, found.faulty_source, found.line or 0)
+        return panel(self.name, found.status, [*map(prose, before), code, *map(prose, after), rest])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """The text that a notebook saves beside the HTML."""
+        printer.text(without_folders(repr(self)))
 
     def to_dict(self) -> dict[str, Any]:
         facts = {key: value for key, value in vars(self.finding).items() if key not in _BULKY}

@@ -29,7 +29,7 @@ def _print_json(facts: dict[str, Any]) -> None:
 
 
 def window(**named: Any) -> int:
-    api.show(**named)
+    api.window(**named)
     return 0
 
 

@@ -46,7 +46,8 @@ def launch(
     play: bool,
     speed: float | None,
     notation: str | None = None,
-) -> None:
+) -> Opened:
+    """Returns what was on show at the end."""
     with ExitStack() as undo:
         gc.disable()  # Starting up makes no garbage to look for.
         undo.callback(gc.enable)
@@ -91,3 +92,4 @@ def launch(
         undo.callback(gc.unfreeze)
         window.documents.open(later, begin) if later else begin()
         app.exec()
+        return window.documents.as_opened()

@@ -27,8 +27,8 @@ timer.timeout.connect(close_at_the_end)
 timer.start()
 for alpha in (0.1, 0.01):
     data = [0, 1, 2], [1, 3, 5]
-    gdviz.show(data, alpha=alpha, steps=1, start="zeros", scale="none", play=True, speed="max")
-    print("returned")
+    run = gdviz.show(data, alpha=alpha, steps=1, scale="none", play=True, speed="max")
+    print(*run.theta.round(9), run.stop)
 """
 
 
@@ -49,7 +49,8 @@ def output(process):
 
 def test_show_plays_the_data_and_returns_when_the_window_is_closed():
     # From zeros, the first step is α times the means of y and of xy.
-    lines = ["0.3 0.433333333", "returned", "0.03 0.043333333", "returned"]
+    thetas = "0.3 0.433333333", "0.03 0.043333333"
+    lines = [theta + stop for theta in thetas for stop in ("", " max-steps")]
     assert output(python("-c", SHOW_TWICE)) == lines
 
 

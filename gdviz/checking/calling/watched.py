@@ -20,6 +20,7 @@ from gdviz.checking.watching.sources import Source
 from gdviz.descent.settings import Settings
 
 _STEPS = 30
+_AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # As in a cell.
 # What has no loop of its own is given one. Each part of θ is handed over on a line to itself.
 _DRIVER = """
 for _ in range({steps}):
@@ -54,6 +55,7 @@ def recompiled(
     names: dict[str, Any] | None = None,
 ) -> Iterator[bool]:
     """Live functions run new code, made from their sources. Says whether each had a source."""
+    bodies = [getattr(body, "__func__", body) for body in bodies]
     old = {body: body.__code__ for body in bodies if hasattr(body, "__code__")}
     new: dict[tuple, CodeType] = {}
     for filename in dict.fromkeys(code.co_filename for code in old.values()):
@@ -61,7 +63,7 @@ def recompiled(
             source = _source_of(filename, sources)
             # One by one, as the compiler drops whatever follows an endless loop.
             for statement in instrument(source.tree(), source).body:
-                module = compile(ast.Module([statement], []), filename, "exec")
+                module = compile(ast.Module([statement], []), filename, "exec", _AWAIT)
                 new |= {_identity(code): code for code in _codes(module)}
     try:
         for body, code in old.items():

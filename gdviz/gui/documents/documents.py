@@ -113,6 +113,10 @@ class Documents(QObject):
     def current(self) -> Scene:
         return self._as_seen(self._controller.scene)
 
+    def as_opened(self) -> Opened:
+        controller = self._controller
+        return Opened(self.request, Lesson((controller.scene,)), self.table, controller.given)
+
     # Undo.
 
     def _document(self) -> Document:
