@@ -191,6 +191,10 @@ class Result:
 
         return output(self._picture(), repr(replace(self, command=None)))
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook saves this too, and the command may hold a path."""
+        printer.text(repr(replace(self, command=None)))
+
     def to_dict(self) -> dict[str, Any]:
         names = [*(each.name for each in fields(self)[3:]), "verdict", "diagnosis", "remedy"]
         facts = {name: getattr(self, name) for name in names}

@@ -146,7 +146,10 @@
 
   // In a notebook, the frame round this page takes its height.
   if (window.frameElement) {
-    const fit = () => (frameElement.style.height = `${Math.ceil(document.body.offsetHeight) + 1}px`);
-    new ResizeObserver(fit).observe(document.body);
+    const { body, documentElement } = document;
+    const fit = () => body.offsetHeight && (frameElement.style.height = `${body.offsetHeight + 1}px`);
+    documentElement.style.overflowY = "hidden"; // A scrollbar would shrink the plots, and so stay.
+    new ResizeObserver(fit).observe(body);
+    fit(); // Off screen, the observer waits.
   }
 })();

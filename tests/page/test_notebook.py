@@ -20,6 +20,8 @@ CELLS = [
 ]
 
 
+FITS = """const gap = innerHeight - document.body.offsetHeight;
+return gap >= 0 && gap <= 2 && innerWidth === document.documentElement.clientWidth"""
 RIGHT = "def gradient(X, y, theta):\n    return X.T @ (X @ theta - y) / len(y)"
 WRONG = """def gradient(X, y, theta):
     r = X @ theta + y  # Here. </pre><img src=x> $a$
@@ -69,6 +71,7 @@ OTHERS = {
     "trace": ([], "np.array([[0, 0], [1, 2], [5, -3], [2, 2.5]])"),
     "program": ([], "folder / 'program.py'"),
     "notebook": ([], "folder / 'program.ipynb'"),
+    "one line": ([], f"[{LAMBDA}, lambda X, y, theta: np.mean((X @ theta - y) ** 2) / 2]"),
     "failing": ([], "folder / 'failing.py'"),
 }
 
@@ -102,7 +105,9 @@ def checks(tmp_path_factory):
     for name, (code, work) in (FAULTS | OTHERS).items():
         spans[name] = slice(len(cells), len(cells) + len(code) + 1)
         cells += [*code, f"gdviz.check({work}, 'line')"]
-    done = executed([*cells, CELLS[-1]], folder)
+    (folder / "rows.csv").write_text("x,y\n1,2\n2,3\n3,5")
+    spans["fit"] = slice(-2, -1)
+    done = executed([*cells, "gdviz.fit(folder / 'rows.csv', steps=2)", CELLS[-1]], folder)
     assert done[-1].outputs[0].text == "[]\n"
     return {name: done[span] for name, span in spans.items()}
 
@@ -134,13 +139,13 @@ def test_programs_and_notebooks_are_checked_from_a_kernel(checks):
 
 
 def test_a_report_says_when_it_has_no_line(checks):
-    for name in ("no source", "trace"):
+    for name in ("no source", "one line", "trace"):
         assert "No line is marked" in report(checks[name]) and not marked(report(checks[name]))
     right = report(checks["right"])
     assert "gradient: right" in right and "X.T @" in right and "mark" not in right
 
 
-def test_a_report_holds_no_path(checks):
+def test_no_output_holds_a_path(checks):
     assert "ValueError: failing.py" in report(checks["failing"])
     for cells in checks.values():
         assert not re.search(r"private\d|ipykernel_", str(cells[-1].outputs))
@@ -176,13 +181,15 @@ def test_two_players_share_a_notebook(outputs, tab, tmp_path):
         tab.press(Keys.LEFT)
         earlier = gdviz.fit("line", alpha=alpha, steps=steps - 2)
         assert float(tab.numbers["J"]) == approx(earlier.cost, rel=1e-5)
-        tab.until(
-            lambda: (
-                tab.browser.execute_script("return innerHeight - document.body.offsetHeight")
-                in (0, 1, 2)
-            )
-        )
+        tab.until(lambda: tab.browser.execute_script(FITS))
+        tab["summary"].click()
+        tab.until(lambda: tab.browser.execute_script(FITS))
         tab.browser.switch_to.default_content()
+
+
+def test_a_viewer_that_runs_no_scripts_shows_a_picture(outputs, tab, tmp_path):
+    tab.visit(viewed(outputs, tmp_path), scripts=False)
+    assert [each.is_displayed() for each in tab.all("iframe, img")] == [False, True] * 2
 
 
 def test_a_viewer_that_strips_frames_and_styles_shows_a_picture(outputs, tab, tmp_path):

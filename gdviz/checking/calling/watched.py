@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -57,14 +58,17 @@ def recompiled(
     """Live functions run new code, made from their sources. Says whether each had a source."""
     bodies = [getattr(body, "__func__", body) for body in bodies]
     old = {body: body.__code__ for body in bodies if hasattr(body, "__code__")}
-    new: dict[tuple, CodeType] = {}
+    made: list[CodeType] = []
     for filename in dict.fromkeys(code.co_filename for code in old.values()):
         with suppress(CannotTell, SyntaxError):
             source = _source_of(filename, sources)
             # One by one, as the compiler drops whatever follows an endless loop.
             for statement in instrument(source.tree(), source).body:
                 module = compile(ast.Module([statement], []), filename, "exec", _AWAIT)
-                new |= {_identity(code): code for code in _codes(module)}
+                made += _codes(module)
+    # Lambdas that share a line cannot be told apart.
+    lambdas = Counter(_identity(code) for code in made if code.co_name == "<lambda>")
+    new = {_identity(code): code for code in made if lambdas[_identity(code)] < 2}
     try:
         for body, code in old.items():
             body.__code__ = new.get(_identity(code), code)

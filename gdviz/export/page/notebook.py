@@ -10,6 +10,10 @@ from gdviz.export.writing import as_svg
 from gdviz.figures.picture import Picture
 
 _STILL = ExportOptions(size=(900, 520))
+_STYLE = (
+    ".gdviz iframe + img { display: none !important; } @media (scripting: none) {"
+    ".gdviz iframe { display: none; } .gdviz iframe + img { display: block !important; } }"
+)
 
 
 def output(picture: Picture, summary: str) -> str:
@@ -17,7 +21,7 @@ def output(picture: Picture, summary: str) -> str:
     still = b64encode(as_svg(picture, _STILL).encode()).decode()
     name = markup.text(f"Gradient descent: {picture.scene.run.objective.name}")
     return (
-        '<div class="gdviz"><style>.gdviz iframe + img { display: none !important; }</style>'
+        f'<div class="gdviz"><style>{_STYLE}</style>'
         f'<iframe title="{name}" style="width:100%;height:620px;border:0" '
         f'srcdoc="{escape(page([picture], ExportOptions()))}"></iframe>'
         f'<img alt="{name}" src="data:image/svg+xml;base64,{still}">'
