@@ -11,7 +11,7 @@ _FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:|~)?[\\/]+(?:[^\s\\/'\"]+[\\/]
 _COLOURS = {"right": "#2e9e5b", "wrong": "#e5484d", "cannot tell": "#d99a1c"}
 _MARK = "background-color:rgba(229,72,77,0.25);color:inherit;font-family:inherit;font-weight:bold"
 _CODE = "margin:4px 0 10px;padding:6px;overflow-x:auto;white-space:pre;line-height:1.4;"
-_CODE += "color:inherit;background-color:rgba(128,128,128,0.1)"
+_CODE += "font-family:monospace;color:inherit;background-color:rgba(128,128,128,0.1)"
 
 
 def without_folders(words: str) -> str:
