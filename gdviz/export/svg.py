@@ -28,7 +28,7 @@ def _tag(name: str, content: str = "", **attributes: object) -> str:
 
 
 def _each(pattern: str, rows: Floats) -> str:
-    return (pattern * len(rows) % tuple(np.round(rows, 1).ravel().tolist())).strip()
+    return (pattern * len(rows) % tuple(np.round(rows, 2).ravel().tolist())).strip()
 
 
 def _points(points: Floats) -> str:
@@ -52,7 +52,7 @@ def _png(argb: np.ndarray) -> str:
 
 def _path(ends: Floats) -> str:
     """A segment that starts where the last one ended only adds its end."""
-    ends = np.round(ends, 1)
+    ends = np.round(ends, 2)
     lifts = np.ones((len(ends), 2), bool)
     lifts[1:, 0] = (ends[1:, :2] != ends[:-1, 2:]).any(axis=1)
     pattern = "".join(["M%g %g %g %g " if lift else "%g %g " for lift in lifts[:, 0].tolist()])
