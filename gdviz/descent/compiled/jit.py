@@ -1,8 +1,6 @@
 """How this package's functions are compiled and cached."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -10,15 +8,12 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from gdviz.descent.compiled.cache import Cache
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Nothing here allocates, and without reference counts a step is several times faster.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-_descent = Path(__file__).parent.parent
-_shared = ("losses", "optimizers", "penalties", "schedules")  # Compiled from where they stand.
-_sources = [*_descent.glob("compiled/*.py"), *(_descent / f"{name}.py" for name in _shared)]
-_VERSION = hashlib.sha1(b"".join(path.read_bytes() for path in sorted(_sources))).hexdigest()[:8]
 
 
 def inner(function: F) -> F:
@@ -34,12 +29,9 @@ def summing(function: F) -> F:
 
 def entry(function: F) -> F:
     """Compile a function that Python calls, and cache it on disk."""
-    # numba's cache misses edits to a callee in another file, so the sources' hash names it.
-    function.__qualname__ += f"_{_VERSION}"
-    try:
-        return numba.njit(function, cache=True, **_OPTIONS)
-    except RuntimeError:  # No cache folder is writable.
-        return numba.njit(function, **_OPTIONS)
+    compiled: Any = numba.njit(function, **_OPTIONS)
+    compiled._cache = Cache(function.__name__)
+    return compiled
 
 
 def switch(functions: list[Callable[..., Any]]) -> Callable[[int, tuple], Any]:
