@@ -63,6 +63,11 @@ def test_the_printed_command_repeats_the_run(answer, settings):
     assert (again["theta"], again["steps"]) == (first["theta"], first["steps"])
 
 
+def test_the_printed_command_overrules_an_examples_switch(answer):
+    first = gdviz.fit("one-parameter", intercept=True)
+    assert answer(first.command.removeprefix("gdviz "))["theta"][0] == first.theta[0] != 0
+
+
 @pytest.mark.parametrize(
     "command, says",
     [

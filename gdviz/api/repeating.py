@@ -5,7 +5,7 @@ from typing import Any
 
 from gdviz.descent.running.run import Run
 from gdviz.descent.setting import typed
-from gdviz.descent.settings import Settings, flag
+from gdviz.descent.settings import Settings, flag, switch_flag
 from gdviz.scenes.opening import Request
 
 
@@ -47,7 +47,9 @@ def command_line(run: Run, request: Request) -> str | None:
     words += [word for pair in request.rename.items() for word in ("--rename", "=".join(pair))]
     for name, value in (vars(request.options) | settings_that_matter(run, request)).items():
         if isinstance(value, bool):
-            words += [flag(name)] * (value != getattr(Settings, name))
+            words += [switch_flag(name, value)] * (
+                value != getattr(Settings, name) or name in request.asked
+            )
         elif value is not None:
             words += [flag(name), ",".join(value) if name == "literal" else typed(value)]
     return shlex.join(words)

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from gdviz.common.checks import switch
 from gdviz.common.errors import InputError
-from gdviz.descent.settings import SETTINGS, flag
+from gdviz.descent.settings import SETTINGS, flag, switch_flag
 from gdviz.scenes.parts import FIGURES
 
 Flags = dict[str, tuple[str | None, str]]  # A flag's placeholder, or None for a switch; its help.
@@ -109,6 +109,11 @@ def _parser(command: str) -> _Parser:
             if value is None and word in _KEYWORDS:
                 name, on = _KEYWORDS[word], not word.startswith("--no-")
                 group.add_argument(word, action="store_const", const=on, dest=name, help=about)
+                # Its opposite is needed only to overrule an example or a scene.
+                opposite, unlisted = switch_flag(name, not on), argparse.SUPPRESS
+                group.add_argument(
+                    opposite, action="store_const", const=not on, dest=name, help=unlisted
+                )
             elif value is None:
                 group.add_argument(word, action="store_true", help=about)
             else:

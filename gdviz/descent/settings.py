@@ -238,6 +238,10 @@ def at_least(effect: Effect) -> frozenset[str]:
     return frozenset(name for name, each in SETTINGS.items() if each.effect >= effect)
 
 
+def switch_flag(name: str, on: bool) -> str:
+    return f"--{'' if on else 'no-'}{name}"
+
+
 def flag(name: str) -> str:
     """Of a setting, or of any other keyword."""
     return (name in SETTINGS and SETTINGS[name].flag) or "--" + name.replace("_", "-")

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from gdviz.data.column import Kind
 from gdviz.data.reading.dates import to_date
-from gdviz.data.reading.numbers import Cell, is_number, read_any
+from gdviz.data.reading.numbers import PLAIN, Cell, is_number, read_any
 
 _GAP = re.compile(
     r"[-–—?*._/]*|n[./]?a\.?|nat|null|none|missing|[-+]?(nan|inf|infinity|∞)|<na>|#+"
@@ -40,6 +40,8 @@ def _is_flagged(text: str) -> bool:
 
 def is_value(cell: Cell) -> bool:
     """Counts 12 kg too, which on its own could be a name."""
+    if isinstance(cell, str) and PLAIN["."].fullmatch(cell):  # As most are, so it is tried first.
+        return True
     return cell_kind(cell) in ("number", "date") or not math.isnan(read_any(str(cell))[0])
 
 

@@ -143,7 +143,7 @@ class HeaderFinder:
 
 
 def may_be_names(cells: Sequence[Cell]) -> bool:
-    return all(is_year(cell) or not is_value(cell) for cell in cells)
+    return all(map(is_year, filter(is_value, cells)))
 
 
 def with_groups(upper: list[str], lower: list[str]) -> list[str]:
