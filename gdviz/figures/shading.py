@@ -20,6 +20,14 @@ _THERE_AND_BACK = np.r_[_OUT, _OUT[::-1], 0]
 _SIDE = np.r_[np.ones(72), -np.ones(72), 1]
 
 
+def _short(level: float) -> str:
+    """In the fewest digits that lose none, so that 20000000 reads 2e7."""
+    digits = next(
+        (n for n in range(1, 15) if float(f"{level:.{n}g}") == float(f"{level:.15g}")), 15
+    )
+    return number(level, digits)
+
+
 def line_colour(theme: Theme, share: float) -> str:
     return mix(theme.height(share), theme.ink, 0.34)
 
@@ -97,7 +105,7 @@ def draw_values(
     taken = np.hstack([stars, np.full_like(stars, size)])  # Middles, and half sizes.
     ladder, last = np.array(terrain.levels), None
     for index, (level, lines) in enumerate(ring for ring in rings.items() if ring[1]):
-        text = (("", "J = "), ("≈ ", "J ≈ "))[estimated][index == 3] + number(level, 15)
+        text = (("", "J = "), ("≈ ", "J ≈ "))[estimated][index == 3] + _short(level)
         half = np.add(canvas.out.measure(text, size, False), (4, -2)) / 2
         points = _crossings(canvas, lines)
         spots = canvas.pixels(points)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from gdviz.gui.panels.data import DataPanel
 from gdviz.scenes.opening import Request
 
 HOUSES = "id,price<b,R&D Spend,=1+1\n1,10,3,7\n2,20,5,?\n3,30,4,12\n4,50,9,20\n"
@@ -189,3 +190,12 @@ def test_an_archive_of_several_tables_asks_which(app, tmp_path):
     assert dialog.fields["separator"].isVisible()
     app.click(dialog.use)
     assert list(data(app).y) == [6, 12, 27]
+
+
+def test_notes_and_dropped_rows_do_not_widen_the_sidebar(launch, tmp_path):
+    rows = "".join(f"{n % 97},{n % 89},{n % 13 or ''}\n" for n in range(130_000))
+    (tmp_path / "gaps.csv").write_text(f"age,size,price\n{rows}")
+    app = launch(tmp_path / "gaps.csv")
+    panel = app.window.findChild(DataPanel)
+    assert panel.notes.isVisible() and panel.dropped.isVisible()
+    assert panel.y_column.visibleRegion().boundingRect() == panel.y_column.rect()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QWidget
 
 from gdviz.common.text import count
 from gdviz.data.table import Table
@@ -42,7 +42,7 @@ class DataPanel(QWidget):
         self.name, self.rows = Readout(bold=True), label(name="quiet")
         self.dropped = button("", "link", "See which lines were dropped, and why")
         self.notes = button("", "link", "See how the file was read, and overrule it")
-        self.answer = button("Show the answer", "link", "The coefficients, and predictions")
+        self.answer = button("Answer", "link", "The coefficients, and predictions")
         self._links = row(self.answer, self.notes, QWidget(), stretch=2)
         self.x_column, self.y_column = Choice("The x column"), Choice("The column to predict")
         self.more_x = QMenu(self)
@@ -57,6 +57,8 @@ class DataPanel(QWidget):
             row(self.rows, self.dropped, QWidget(), stretch=2),
             row(self.x_column, self.add_x, stretch=0, spacing=3),
         )
+        for line in (self._counts, self._links):  # Long counts must not widen the sidebar.
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.form = Form(self)
         self.form.addRow(self.name)
         self.form.addRow(self._counts)

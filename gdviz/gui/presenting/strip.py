@@ -87,7 +87,7 @@ class Strip(QWidget):
         self.controls.setObjectName("floating")
         self.controls.hide()
         layout = QHBoxLayout(self.controls)
-        layout.setContentsMargins(12, 2, 12, 2)
+        layout.setContentsMargins(12, 0, 12, 0)
         layout.setSpacing(14)
         self.sliders = {"alpha": ValueSlider("The learning rate α"), "beta": ValueSlider("β")}
         self._values = {name: Readout() for name in self.sliders}
@@ -98,6 +98,7 @@ class Strip(QWidget):
             layout.addWidget(slider)
         self.scenes = button("Scenes", "switch", pick_scene.toolTip())
         self.scenes.clicked.connect(pick_scene.trigger)
+        layout.addStretch()
         layout.addWidget(self.scenes)
         self._marked: tuple = ()
 
@@ -144,7 +145,7 @@ class Strip(QWidget):
         self.controls.setStyleSheet(f"font-size: {round(14 * scale)}px")
         for name, slider in self.sliders.items():
             self._values[name].setFixedWidth(round((92 if name == "alpha" else 70) * scale))
-            slider.setFixedSize(round(180 * scale), round(28 * scale))
-        # They float above the strip, so as to hide no number.
-        self.controls.adjustSize()
-        self.controls.move(0, self.y() - self.controls.height())
+            slider.setFixedSize(round(180 * scale), line - 2)
+        # They lie over the rule, so as to hide no number and no plot.
+        self.controls.setFixedSize(self.width(), line + 1)
+        self.controls.move(0, self.y() + line + 1)
