@@ -1,6 +1,8 @@
 """What is said of a whole program: its line and values, its own run, and the exit status."""
 
+import itertools
 import json
+import time
 
 import numpy as np
 import pytest
@@ -269,3 +271,21 @@ def test_a_skipped_row_is_compared_with_descent_on_all_the_rows(tmp_path):
     assert (report.mistake, report.line) == ("skipped-rows", 4)
     assert report.ours.settings.method == "batch"
     assert report.ours.at(1).theta == pytest.approx([0.066, 0.27])
+
+
+@pytest.mark.parametrize("step", ["w = w - alpha * dw", "pass"], ids=["right", "needs experiments"])
+def test_a_computer_that_sleeps_changes_no_finding(monkeypatch, step):
+    text = "for _ in range(3000):\n    pass\n" + edited("top level", "w = w - alpha * dw", step)
+    text += "w = w - alpha * dw" * (step == "pass")
+    awake, hours = judged(text), itertools.count(0, 3600)
+    for clock in ("perf_counter", "monotonic", "time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    slept = judged(text)
+    assert (slept.status, slept.line, slept.why) == (awake.status, awake.line, awake.why)
+
+
+def test_a_computer_that_sleeps_cuts_no_loop_short(monkeypatch):
+    hours = itertools.count(0, 3600)
+    for clock in ("perf_counter", "monotonic", "time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    assert "cut short" not in judged("n = 0\nwhile n < 3000:\n    n += 1").why

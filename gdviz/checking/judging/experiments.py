@@ -19,7 +19,7 @@ from gdviz.checking.watching.recording_values import refilled
 from gdviz.checking.watching.sources import Source
 from gdviz.common.types import Floats
 
-_SECONDS = 6  # For all the experiments of one check.
+_SECONDS = 6  # Of the processor's time, for all the experiments of one check.
 _MOVABLE = ast.Assign | ast.AugAssign | ast.Return | ast.Break | ast.For
 
 
@@ -176,11 +176,11 @@ class _Putting(Overseer):
 
 class Laboratory:
     def __init__(self, run: Run, sites: Sites) -> None:
-        self.run, self.sites, self.deadline = run, sites, time.perf_counter() + _SECONDS
+        self.run, self.sites, self.deadline = run, sites, time.process_time() + _SECONDS
         self._in_vain: set[tuple] = set()
 
     def _try(self, watcher: Overseer, edit: Any = None, putting: Site | None = None) -> None:
-        if time.perf_counter() < self.deadline:
+        if time.process_time() < self.deadline:
             watcher.until = self.deadline + _SECONDS / 2
             try:
                 watcher.watch(self.run, edit, putting)

@@ -23,7 +23,9 @@ Run = Callable[[Instrument, dict[str, Any]], object]
 PASSES = 101
 _READS, _EPOCH_READS, _MOST_READS = 20_000, 80_000, 1_200_000
 _REPEATS = 3  # Of one loop, as in a sweep of α, that are judged.
-_COAST, _PATIENCE = 0.1, 2.5  # Seconds for a descent to end by itself, and for any other loop.
+# Seconds for a descent to end by itself, and for any other loop. They are the processor's, which
+# stand still while the computer sleeps.
+_COAST, _PATIENCE = 0.1, 2.5
 
 
 @dataclass
@@ -119,7 +121,7 @@ class Overseer(Recorder):
             return None
 
     def goes_on(self, loop: Loop) -> bool:
-        if time.perf_counter() > self.until:
+        if time.process_time() > self.until:
             raise StopRun
         if self._judged[loop.site] >= _REPEATS and loop.count > 2:
             self._judged[loop.site] += 1
@@ -135,7 +137,7 @@ class Overseer(Recorder):
                 self._look(self._recorded(), True)
             elif not self._looked[loop.site]:
                 self._look([loop.site], False)
-        if loop in self._ending and time.perf_counter() >= self._deadline:
+        if loop in self._ending and time.process_time() >= self._deadline:
             self.gave_up = self.gave_up if self.sightings else loop.site
             return False
         return True
@@ -205,4 +207,4 @@ class Overseer(Recorder):
         self.pause()
         self._looked.clear()
         self._ending, self._budget, self.on = loops, _READS, not loops
-        self._deadline = time.perf_counter() + seconds
+        self._deadline = time.process_time() + seconds
