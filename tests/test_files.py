@@ -83,3 +83,31 @@ def test_a_bad_output_is_refused_before_the_run(old, command, name, monkeypatch,
     monkeypatch.setattr(Run, "chunks", lambda *_: pytest.fail("It ran."))
     assert main([*command.split(), str(old.parent / name)]) == 2
     assert "Cannot write" in capsys.readouterr().err
+
+
+def test_a_folder_that_refuses_files_is_asked_once(old, monkeypatch):
+    """Windows calls such a folder writable, so that `tempfile` tries name after name."""
+    tries = []
+
+    def refuse(path, *_, **__):
+        tries.append(path)
+        assert len(tries) == 1
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="permission denied"):
+        patch.setattr(os, "open", refuse)
+        patch.setattr(os, "mkdir", refuse)
+        save(old)
+    assert old.read_text() == "precious"
+
+
+def test_a_draft_is_made_beside_the_file_and_so_takes_that_folders_permissions(old):
+    with replacing(old) as draft:
+        assert draft.parent.samefile(old.parent)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="Elsewhere an open file can be replaced.")
+def test_a_file_that_another_program_holds_is_kept(old):
+    with old.open(), pytest.raises(InputError, match="Cannot write"):
+        save(old)
+    assert old.read_text() == "precious" and list(old.parent.iterdir()) == [old]
