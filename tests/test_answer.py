@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shlex
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ import gdviz
 from gdviz.cli import main
 from gdviz.data.table import Table
 from gdviz.scenes.file import write_lesson
+from shells import pasted
 
 
 @pytest.fixture
@@ -143,10 +143,10 @@ def test_the_command_repeats_the_run(cars, saved, capsys):
     for columns in (["--all-x"], ["--x", "log(age)", "--x", "3"]):
         assert main(["fit", path, *flags, *columns, "--y", "log(the price)", "--json"]) == 0
         first = json.loads(capsys.readouterr().out)
-        assert main([*shlex.split(first["command"])[1:], "--json"]) == 0
+        assert main([*pasted(first["command"]), "--json"]) == 0
         again = json.loads(capsys.readouterr().out)
         assert (again["theta"], again["names"]) == (first["theta"], first["names"])
-        assert "--literal codes,totals" in first["command"]
+        assert "codes,totals" in pasted(first["command"])
         answers.append(first["x"])
     assert answers == [["age", "Column 3", "Column 4"], ["log(age)", "Column 3"]]
 

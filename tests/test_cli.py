@@ -11,6 +11,7 @@ import pytest
 import gdviz
 from gdviz.cli import main
 from gdviz.descent.running.run import Run
+from shells import pasted
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +60,7 @@ def test_divergence_exits_with_1_and_strict_json(answer):
 )
 def test_the_printed_command_repeats_the_run(answer, settings):
     first = answer(f"fit {settings}")
-    again = answer(first["command"].removeprefix("gdviz "))
+    again = answer(shlex.join(pasted(first["command"])))
     assert (again["theta"], again["steps"]) == (first["theta"], first["steps"])
 
 

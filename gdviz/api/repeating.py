@@ -1,8 +1,8 @@
 """The command that repeats a run."""
 
-import shlex
 from typing import Any
 
+from gdviz.common.terminal import shell_line
 from gdviz.descent.running.run import Run
 from gdviz.descent.setting import typed
 from gdviz.descent.settings import Settings, flag, switch_flag
@@ -32,7 +32,7 @@ def command_line(run: Run, request: Request) -> str | None:
     model, words = run.objective.regression, ["gdviz", "fit", str(request.data)]
     if request.is_lesson:
         if not request.asked:  # Its changes in mid-run have no flags.
-            return shlex.join(words)
+            return shell_line(words)
     elif not model:
         words[-1:] = ["--surface", str(run.objective.source)]
     elif request.path:
@@ -52,4 +52,4 @@ def command_line(run: Run, request: Request) -> str | None:
             )
         elif value is not None:
             words += [flag(name), ",".join(value) if name == "literal" else typed(value)]
-    return shlex.join(words)
+    return shell_line(words)

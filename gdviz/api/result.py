@@ -13,6 +13,7 @@ from gdviz.api.repeating import command_line
 from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
 from gdviz.common.notation import Notation, said
+from gdviz.common.terminal import printable
 from gdviz.common.text import count, exact, number, vector
 from gdviz.common.types import Floats
 from gdviz.descent.objectives.regression import Regression
@@ -199,6 +200,9 @@ class Result:
         names = [*(each.name for each in fields(self)[3:]), "verdict", "diagnosis", "remedy"]
         facts = {name: getattr(self, name) for name in names}
         return strict(facts | {"settings": vars(self.settings)})
+
+    def __str__(self) -> str:
+        return printable(repr(self))
 
     def __repr__(self) -> str:
         with self.notation.spoken():

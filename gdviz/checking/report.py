@@ -9,6 +9,7 @@ from gdviz.checking.display import listings, panel, prose, without_folders
 from gdviz.checking.listing import Listing
 from gdviz.checking.mistakes import CONVENTION, MISTAKES
 from gdviz.common.notation import Notation, said
+from gdviz.common.terminal import printable
 from gdviz.common.text import apart, number, theta_name, vector
 
 if TYPE_CHECKING:
@@ -195,6 +196,9 @@ class Report:
     def paragraphs(self) -> list[str]:
         before, after = self._around_the_code()
         return [part for part in [*before, self._excerpt(), *after] if part]
+
+    def __str__(self) -> str:
+        return printable(repr(self))
 
     def __repr__(self) -> str:
         with Notation.of(self.notation, self.ours and self.ours.objective).spoken():

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from gdviz.common.checks import switch
 from gdviz.common.errors import InputError
+from gdviz.common.terminal import shell_words
 from gdviz.descent.settings import SETTINGS, flag, switch_flag
 from gdviz.scenes.parts import FIGURES
 
@@ -137,7 +138,7 @@ def parse(argv: list[str]) -> tuple[str, dict[str, Any]]:
     command, words = (argv[0], argv[1:]) if named else ("window", argv)
     flags = _COLUMNS | _SETTINGS | _READING | _NOTATION | _COMMANDS[command][1]
     joined: list[str] = []
-    for word in words:
+    for word in shell_words(words):
         # argparse would take a value such as -1,2 for a flag.
         if joined and joined[-1] in flags and flags[joined[-1]][0] and word not in flags:
             joined[-1] += f"={word}"

@@ -1,6 +1,5 @@
 """What each command does. Each returns the exit status."""
 
-import shlex
 from dataclasses import replace
 from itertools import product
 from json import dumps
@@ -15,6 +14,7 @@ from gdviz.common.checks import whole
 from gdviz.common.errors import InputError
 from gdviz.common.files import require_writable
 from gdviz.common.notation import Notation, checked_notation
+from gdviz.common.terminal import shell_line
 from gdviz.common.text import count
 from gdviz.data.column import listed
 from gdviz.descent.running.trace import require_room, trial_end, write_trace
@@ -71,7 +71,7 @@ def fit(
             (predictions := replace(pending, theta=run.head.theta)).write(out)
             titles, rows = listed(list(predictions.answers)), count(len(predictions.h), "row")
             told = [f"{out} has {rows} of {predict}, with {titles}.", *predictions.cautions]
-        command = f"{result.command} {shlex.join(['--predict', str(predict), '--out', out])}"
+        command = f"{result.command} {shell_line(['--predict', str(predict), '--out', out])}"
         result = replace(result, notes=result.notes + told, command=command)
     if json:
         _print_json(result.to_dict())
