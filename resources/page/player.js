@@ -140,6 +140,7 @@
   $("after").onclick = () => open(place + 1);
   $("scenes").onchange = () => open($("scenes").selectedIndex);
   slider.oninput = () => seek(Number(slider.value));
+  document.body.classList.toggle("alone", !window.frameElement);
   $("still").remove();
   $("player").hidden = false;
   open(0);
