@@ -22,6 +22,7 @@ def outlying(columns: Iterable[Floats]) -> tuple[Ints, Ints]:
             rows.append(np.flatnonzero(np.abs(values - middle) > fence))
             distances.append(np.abs(values[rows[-1]] - middle) / fence)
     found, far = np.concatenate(rows), np.concatenate(distances)
-    worst = np.unique(found[far > far.max(initial=0) / 3])
+    # A row is found once at most in each column, so this many settle whether there are few.
+    worst = np.unique(found[far > far.max(initial=0) / 3][: (_FEW + 1) * len(rows)])
     kept = found[np.argpartition(far, -_MOST)[-_MOST:]] if len(far) > _MOST else found
     return np.unique(kept), worst if len(worst) <= _FEW else worst[:0]
