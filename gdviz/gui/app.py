@@ -51,6 +51,8 @@ def launch(
     with ExitStack() as undo:
         gc.disable()  # Starting up makes no garbage to look for.
         undo.callback(gc.enable)
+        undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0005)  # A frame has to win the GIL back from a compiler many times.
         app = application()
         from gdviz.gui.documents.recovery import user_folder
         from gdviz.gui.widgets.screen import fit_on_screen
@@ -86,7 +88,15 @@ def launch(
                 if window.recovery:
                     window.recovery.offer()
 
+        def solver_ready() -> None:
+            if window.background.ready:
+                from gdviz.descent.warming import warming
+
+                window.painted.disconnect(solver_ready)
+                undo.enter_context(warming())
+
         window.painted.connect(appeared)
+        window.painted.connect(solver_ready)
         window.show()
         gc.freeze()  # The libraries' own objects need never be searched again.
         undo.callback(gc.unfreeze)

@@ -71,3 +71,28 @@ def test_the_program_opens_a_file_and_ctrl_c_closes_it(tmp_path, monkeypatch):
 def test_importing_gdviz_loads_no_library():
     loaded = output(python("-c", "import sys, gdviz; print(*sys.modules, sep='\\n')"))
     assert "gdviz" in loaded and not {"numpy", "numba", "pandas", "PySide6"} & set(loaded)
+
+
+WARMING = """
+import gdviz, subprocess
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+app, children, start = QApplication(), [], subprocess.Popen
+
+def noting(words, **options):
+    child = start(words, **options)
+    if "gdviz.descent.warming" in words:
+        children.append(child)
+        QTimer.singleShot(0, app.closeAllWindows)
+    return child
+
+subprocess.Popen = noting
+gdviz.show()
+print([child.returncode for child in children])
+"""
+
+
+def test_an_empty_cache_is_filled_only_while_the_window_is_open(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    assert output(python("-c", WARMING)) == [f"[-{signal.SIGKILL.value}]"]

@@ -31,7 +31,8 @@ _processor = registry.cpu_target.target_context.codegen().magic_tuple()
 _version = _digest(
     sys.version, numba.__version__, _processor, *map(Path.read_bytes, sorted(_sources))
 )
-FOLDER = Path(numba.config.CACHE_DIR or user_cache_dir(), "gdviz", "solver", _version).absolute()
+HOME = Path(numba.config.CACHE_DIR or user_cache_dir()).absolute()
+FOLDER = HOME / "gdviz" / "solver" / _version
 
 
 def make_folder() -> None:
