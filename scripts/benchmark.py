@@ -2,13 +2,24 @@
 
     python scripts/benchmark.py [GROUP ...]
 
-It opens a 1920×1080 window. With no screen: xvfb-run -s "-screen 0 1920x1080x24" python ...
+Its windows go up to 3840×2160. With no screen: xvfb-run -s "-screen 0 3840x2160x24" python ...
 """
 
 import importlib
 import sys
 
-GROUPS = ("solver", "logistic", "frames", "launch", "reading", "page", "check", "rest")
+GROUPS = (
+    "solver",
+    "logistic",
+    "frames",
+    "launch",
+    "first_use",
+    "reading",
+    "page",
+    "check",
+    "rest",
+    "features",
+)
 
 if __name__ == "__main__":
     print("| what | gdviz | baseline | ratio | target |\n|---|---|---|---|---|")

@@ -5,7 +5,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent, QEventLoop, QSettings, QTimer
 
 from benchmarks import seconds
 from gdviz.gui.app import application, collecting_on_gui_thread
@@ -19,6 +19,12 @@ def wait(condition):
     while not condition():
         app.processEvents()
         time.sleep(0.0005)
+
+
+def idle(duration):
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * duration), loop.quit)
+    loop.exec()
 
 
 def paint(window):

@@ -1,16 +1,18 @@
 """The cost of a frame, and the frame rate."""
 
+import os
 import statistics
+import subprocess
+import sys
 import time
 from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QTimer
 
 import gdviz
 from benchmarks import data, faster, seconds, side_by_side, within
-from benchmarks.desk import app, frame_time, paint, settle, stepping, wait, window_on
+from benchmarks.desk import app, frame_time, idle, paint, settle, stepping, wait, window_on
 from gdviz.scenes.scene import FLAT_OUT, LAYOUTS
 
 SGD = {"method": "sgd", "alpha": 0.01, "steps": 10**11, "start": (-2, -1)}
@@ -88,12 +90,6 @@ def blitted_matplotlib():
     return lambda: _median_frame(canvas, draw, 11)
 
 
-def _idle(duration):
-    loop = QEventLoop()
-    QTimer.singleShot(int(1000 * duration), loop.quit)
-    loop.exec()
-
-
 def playing(window, speed):
     """Seconds between frames while playing, and how many frames show new steps after Pause."""
     controller, steps = window.controller, []
@@ -105,10 +101,10 @@ def playing(window, speed):
     controller.set_view(speed=speed)
     controller.playback.play()
     started = time.perf_counter()
-    _idle(1.5)
+    idle(1.5)
     window.menus.actions["play"].trigger()
     interval, before = (time.perf_counter() - started) / len(steps), set(steps)
-    _idle(0.2)
+    idle(0.2)
     window.painted.disconnect(note)
     return interval, len(set(steps) - before)
 
@@ -137,7 +133,7 @@ def dragging(window, what):
 def _in_front(window):
     def measure():
         window.raise_()
-        _idle(0.2)
+        idle(0.2)
         return frame_time(window, stepping(window))
 
     return measure
@@ -158,8 +154,39 @@ def logistic_rows():
             yield within(f"{what} (frames that move after Pause: {late})", *times, 1.5)
 
 
+def _frame_of_size(window, size):
+    window.showNormal()
+    window.setGeometry(0, 0, *size)
+    idle(0.2)
+    settle(window)
+    assert window.size().toTuple() == size, "This needs a 3840×2160 screen."
+    return frame_time(window, stepping(window))
+
+
+def _frames_of_sizes(*sizes):
+    for layout in ("explore", "present"):
+        with window_on(data(100), 1000, **SGD) as window:
+            window.controller.set_view(layout=layout)
+            settle(window)
+            yield [_frame_of_size(window, size) for size in sizes]
+
+
+def four_k_rows():
+    """Qt's scaling is fixed for a process, so 200% has its own."""
+    code = f"import {__name__} as f; print(*(t for t, in f._frames_of_sizes((1920, 1080))))"
+    scaling = {"QT_SCALE_FACTOR": "2", "PYTHONPATH": os.pathsep.join(sys.path)}
+    doubled = subprocess.check_output([sys.executable, "-c", code], env=os.environ | scaling)
+    plain = _frames_of_sizes((1920, 1080), (3840, 2160))
+    for name, (usual, wide), scaled in zip(
+        ("Explore", "Present"), plain, doubled.split(), strict=True
+    ):
+        yield within(f"{name} frame at 3840×2160, against 1920×1080", wide, usual, 4)
+        yield within("The same at 200% scaling", float(scaled), usual, 4)
+
+
 def rows():
     yield from logistic_rows()
+    yield from four_k_rows()
     measures = our_frame(100, 1000), our_frame(10**6, 10**7), our_frame(100, 10**5)
     small, huge, long, plain, blitted = side_by_side(
         *measures, plain_pyqtgraph(), blitted_matplotlib(), rounds=3
