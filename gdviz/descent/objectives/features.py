@@ -91,22 +91,34 @@ class Features:
         if self._standardise:
             self._x_scaling = _scaling(training_x, settings.intercept)
             if degree > 1:
-                self._power_scaling = _scaling(self(training_x), settings.intercept)
+                self._power_scaling = _scaling(self._products(training_x), settings.intercept)
         elif degree > 1 and np.abs(training_x).max() > MAX_MAGNITUDE ** (1 / degree):
             raise InputError(f"x to the power {degree} is too large to work with: standardise it.")
         self.to_data = self._conversion()
 
     def __call__(self, x: Floats) -> Floats:
+        features = self._products(x)
+        if self._standardise and self.degree > 1:
+            for column, mean, spread in zip(features.T, *self._power_scaling, strict=True):
+                column -= mean
+                column /= spread
+        return features
+
+    def _products(self, x: Floats) -> Floats:
         centre, spread = self._x_scaling
         scaled = (x - centre) / spread if self._standardise else x
         if self.degree == 1:
             return scaled
-        powers = [np.ascontiguousarray(scaled.T)]
-        for _ in range(1, self.degree):
-            powers.append(powers[-1] * powers[0])
         features = np.empty((self.count, len(x)))
-        for row, term, mean, spread in zip(features, self.terms, *self._power_scaling, strict=True):
-            row[:] = (prod(powers[power - 1][column] for column, power in term) - mean) / spread
+        made = dict(zip(self.terms, features, strict=True))
+        for term, row in made.items():  # Each is the product of two that come before it.
+            column, power = term[-1]
+            if len(term) > 1:
+                np.multiply(made[term[:-1]], made[term[-1:]], out=row)
+            elif power > 1:
+                np.multiply(made[((column, power - 1),)], made[((column, 1),)], out=row)
+            else:
+                row[:] = scaled[:, column]
         return features.T
 
     def _expanded(self, variables: Sequence[Any], exact: Any) -> Iterator[tuple[int, int, Any]]:
