@@ -150,7 +150,7 @@ def test_without_an_intercept_standardising_divides_and_does_not_centre():
     [
         ({"model": "logistic"}, "two values, and y has 3 values"),
         ({"penalty": "lasso", "optimizer": "adam"}, "plain optimizer only"),
-        ({"intercept": False, "start": (1, 1)}, "stays at 0"),
+        ({"intercept": False, "start": (1, 1)}, "held at 0"),
         ({"intercept": "no"}, "True or False"),
     ],
 )
