@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gdviz.common.types import Floats
 
 # A state is one vector: these fields, then θ, then the optimizer's v and s.
@@ -10,6 +12,7 @@ STEP, EPOCH, POSITION, COST, THETA = range(5)
 # What the loop reports, as bits. The first four end a run.
 CONVERGED, TOLERANCE, DIVERGED, NOT_FINITE = 1, 2, 4, 8
 ROSE, EPOCH_ENDED, COST_FELL, GRADIENT_FELL, SIGN_CHANGED, ROW_USED = 16, 32, 64, 128, 256, 512
+COMPARED = ROSE | COST_FELL | GRADIENT_FELL | SIGN_CHANGED  # Each with the step before.
 
 # Once thinning starts, this share of the whole steps is kept each time the run grows e-fold.
 THINNING = 5
@@ -33,6 +36,11 @@ class Problem(NamedTuple):
     stalled: float = 0.0
     loss: int = 0
     x0: float = 1.0  # Without an intercept it is 0, which leaves θ₀ where it is.
+    a_transposed: Floats = np.empty((0, 0))
+    # For screen.py, and empty if it is not wanted: AᵀA times each row, Aᵀb, and AᵀA's first row.
+    bends: Floats = np.empty((0, 0))
+    a_norm: float = 0.0  # Frobenius, with the penalty's curvature.
+    b_norm: float = 0.0
 
 
 class Compiled(NamedTuple):

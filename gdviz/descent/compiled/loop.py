@@ -21,6 +21,7 @@ from gdviz.descent.compiled.interface import (
 from gdviz.descent.compiled.jit import entry, inner, prefetch, switch
 from gdviz.descent.compiled.quadratic import full_gradient, misfit, weighted_sum
 from gdviz.descent.compiled.rowwise import mean_loss, row_loss
+from gdviz.descent.compiled.screen import is_quiet
 from gdviz.descent.compiled.shuffle import fill_order, scramble
 from gdviz.descent.compiled.tape import evaluate
 from gdviz.descent.losses import squared
@@ -31,6 +32,7 @@ from gdviz.descent.schedules import scheduled
 PLAIN = 0
 ORDER_BLOCK = 512  # Rows of the shuffle that are worked out at a time.
 _LOOK_AHEAD = 12  # How far ahead in the shuffle rows are fetched from memory.
+_CACHED = 2**16  # A table of so few values stays near at hand.
 _ROUNDING = 1e-14  # A smaller relative rise in J is noise.
 
 
@@ -65,7 +67,7 @@ def _measure(
     if tape is not None:
         cost, gradient[0], gradient[1] = evaluate(tape, theta[0], theta[1])
         return cost, gradient[0] ** 2 + gradient[1] ** 2
-    squares = misfit(problem.a, problem.b, theta, size, misfits) + problem.rest
+    squares = misfit(problem, theta, size, misfits) + problem.rest
     if blocks is not None:
         wanted = gradient[: size * slopes]
         arguments = blocks, problem.rows, theta, size, wanted
@@ -101,6 +103,12 @@ def _slope_events(work: Floats, theta: Floats, corner: float, size: int, below: 
     return events
 
 
+@inner
+def _fetch(table: Floats, row: int, size: int) -> None:
+    for line in range((size + 14) >> 3):
+        prefetch(table.ctypes.data + 8 * size * row + 64 * line)
+
+
 @entry
 def advance(
     problem: Problem,
@@ -127,11 +135,12 @@ def advance(
     stochastic = rule.batch_size < rows
     slope_watched = watch.events & (on.GRADIENT_FELL | on.SIGN_CHANGED) != 0
     always_tested = not stochastic or watch.tol > 0
-    always_measured = always_tested or slope_watched or watch.events & (on.ROSE | on.COST_FELL) != 0
-    slopes = slope_watched or not stochastic
+    always_measured = always_tested or watch.events & on.COMPARED != 0
+    screening = order is not None and len(problem.bends) > 0
+    slopes = slope_watched or screening or not stochastic
     due = _next_kept(step if watch.stride else int(store[STEP, count - 1]), watch)
     cost, distance, events, cursor, filled = state[COST], 0.0, 0, 0, 0
-    first, moved, wild = True, True, False
+    first, moved, wild, quiet = True, True, False, False
 
     # Each turn looks at the current step, then makes the next update.
     while True:
@@ -146,7 +155,7 @@ def advance(
             if slope_watched:
                 events |= _slope_events(work, theta, problem.corner, size, watch.gradient_below)
             if first:
-                events = 0
+                events, cost = 0, before if stochastic and not slope_watched else cost
             elif not (isfinite(cost) and (tape is None or isfinite(distance))):
                 events = on.NOT_FINITE
                 break
@@ -163,6 +172,10 @@ def advance(
                     events |= on.ROSE
                 if cost < watch.cost_below <= before:
                     events |= on.COST_FELL
+                if (
+                    screening and quiet
+                ):  # Nothing came of the last step, and `before` may be older than it.
+                    events &= ~(on.COMPARED | on.TOLERANCE)
             if step == due:
                 store[STEP, count], store[EPOCH, count] = step, epoch
                 store[POSITION, count], store[COST, count] = position, cost
@@ -179,30 +192,45 @@ def advance(
         if tape is None and order is not None and stochastic:
             taken = min(rule.batch_size, rows - position)
             share, wild = 1 / taken if taken > 1 else 1.0, False
+            # The next row waits on this θ, so plain SGD goes the shortest way to it,
+            # and on from step to step until one has to be looked at.
+            applied = taken == 1 and rule.optimizer == PLAIN and not problem.corner
+            if applied and (screening or not always_measured):
+                taken = max(1, min(rows - position, until - step, due - step, ORDER_BLOCK))
             for k in range(taken):
                 if cursor == filled:
                     cursor, filled = 0, min(ORDER_BLOCK, rows - position)
                     fill_order(order, filled, rows, rule.shuffle, rule.seed, epoch, position)
-                coming = table.ctypes.data + 8 * size * order[cursor + _LOOK_AHEAD]
-                for line in range((size + 14) >> 3):
-                    prefetch(coming + 64 * line)
-                row = order[cursor]
-                cursor, position = cursor + 1, position + 1
+                row, coming = order[cursor], order[cursor + _LOOK_AHEAD]
+                if table.size > _CACHED:
+                    _fetch(table, coming, size)
                 z_and_y = weighted_sum(table, row, theta, size), table[row, 0]
-                error = (_squared(*z_and_y) if blocks is None else row_loss(problem.loss, z_and_y))[
-                    2
-                ]
+                loss = _squared(*z_and_y) if blocks is None else row_loss(problem.loss, z_and_y)
+                error = loss[2]
+                if applied and k:
+                    alpha = _scheduled(
+                        rule.schedule, rule.alpha, step, rule.decay_steps, rule.budget
+                    )
+                pull, fade = alpha * error, alpha * problem.shrink
+                if blocks is None and screening:
+                    _fetch(problem.bends, coming, size)
+                    quiet = is_quiet(problem, watch, row, theta, work, pull, fade, cost, k)
+                    if k and not quiet:  # J is first wanted as it is before this step.
+                        quiet = True
+                        break
+                cursor, position = cursor + 1, position + 1
                 # A wild residual calls for the full J, so a blow-up is caught before it overflows.
                 wild |= not error * error <= watch.ceiling
                 if row == watch.row:
                     events = on.ROW_USED
-                if taken == 1 and rule.optimizer == PLAIN and not problem.corner:
-                    # The next row waits on this θ, so plain SGD goes the shortest way to it.
-                    pull, keep, applied = alpha * error, 1 - alpha * problem.shrink, True
+                if applied:
                     theta[0] -= alpha * problem.x0 * error
                     for j in range(1, size):
-                        theta[j] = theta[j] * keep - pull * table[row, j]
-                    break
+                        theta[j] = theta[j] * (1 - fade) - pull * table[row, j]
+                    step += 1
+                    if wild or events or (screening and not quiet):
+                        break
+                    continue
                 error *= share
                 if k == 0:
                     used[0] = error * problem.x0
@@ -219,9 +247,10 @@ def advance(
             epoch, events = epoch + 1, on.EPOCH_ENDED | (on.ROW_USED if watch.row >= 0 else 0)
             gradient = full
 
-        step, moved = step + 1, applied
+        moved = applied
         if applied:
             continue
+        step += 1
         if order is not None and problem.corner:
             for j in range(size):
                 new = _toward_zero(theta[j] - alpha * gradient[j], alpha * problem.corner * (j > 0))

@@ -56,7 +56,8 @@ def fill_order(
         out[i] = position + i if shuffle == NEVER else _permuted(position + i, width, height, key)
     for i in range(count):
         while out[i] >= rows:  # One of the grid's spare cells: follow the permutation on.
-            out[i] = _permuted(out[i], width, height, key)
+            # Adding 0 widens it, which saves compiling `_permuted` for a second type.
+            out[i] = _permuted(out[i] + 0, width, height, key)
 
 
 @entry

@@ -84,22 +84,22 @@ class Regression:
         self.features = Features(dataset, x := dataset.x[kept], settings)
         self.rows, self.size = len(x), self.features.count + 1
         self.free = tuple(range(not self.intercept, self.size))
-        self.table = self._table(x, self.y[kept])
-        self.squares = Squares(self.table[:, 1:], self.y[kept], self.intercept)
+        self.table = self._table(features := self.features(x), self.y[kept])
+        self.squares = Squares(features, self.y[kept], self.intercept)
         if self.classes and not self.squares.y_spread:
             raise InputError("The rows left to train on are all of one class: hold out fewer.")
         self.training_loss = self._mean_loss(self.table) if self.loss.curvature else self.squares
         self.held_out_loss: Squares | RowSum | None = None
         if settings.validation:
-            held = self.held_out
-            self.held_out_loss = self._mean_loss(self._table(dataset.x[held], self.y[held]))
+            held = self._table(self.features(dataset.x[self.held_out]), self.y[self.held_out])
+            self.held_out_loss = self._mean_loss(held)
         self.work = self.size * (2 * self.rows if self.loss.curvature else self.size)
         self._bowls: dict[float, Bowl] = {}
 
-    def _table(self, x: Floats, y: Floats) -> Floats:
+    def _table(self, features: Floats, y: Floats) -> Floats:
         """y stands where x₀ would, so that a row is one short read and xⱼ lines up with θⱼ."""
         table = np.empty((len(y), self.size))
-        table[:, 0], table[:, 1:] = y, self.features(x)
+        table[:, 0], table[:, 1:] = y, features
         return table
 
     def _mean_loss(self, table: Floats) -> Squares | RowSum:
@@ -155,10 +155,25 @@ class Regression:
         problem = Problem(
             self.table, a, b, a @ bowl.optimum - b, bowl.squares.rest, float(bowl.shrink),
             float(bowl.corner), self.rows, *reach, x0=float(self.intercept),
+            a_transposed=bowl.squares.a_transposed,
         )  # fmt: skip
         if isinstance(mean, RowSum):
             return Compiled(problem._replace(loss=mean.index), blocks=mean.blocks)
         return Compiled(problem)
+
+    @cached_property
+    def _bends(self) -> Floats:
+        a, bends = self.squares.a, np.empty((self.rows + 2, self.size))
+        hessian = a.T @ a
+        np.matmul(self.table[:, 1:], hessian[1:], out=bends[:-2])
+        bends[:-2] += hessian[0]
+        bends[-2:] = self.squares.b @ a, hessian[0]
+        return bends
+
+    def with_screen(self, problem: Problem) -> Problem:
+        a_norm = float(np.sqrt(np.vdot(problem.a, problem.a) + problem.shrink))
+        b_norm = float(np.linalg.norm(problem.b))
+        return problem._replace(bends=self._bends, a_norm=a_norm, b_norm=b_norm)
 
     def in_data_units(self, theta: Floats) -> Floats:
         return theta @ self.features.to_data.T

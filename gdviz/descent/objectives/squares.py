@@ -1,5 +1,7 @@
 """The mean squared error, factored so that it costs the same whatever the number of rows."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gdviz.common.types import Floats
@@ -47,6 +49,10 @@ class Squares:
                 0 * self.means,
                 0,
             )
+
+    @cached_property
+    def a_transposed(self) -> Floats:
+        return self.a.T.copy()
 
     def cost(self, theta: Floats) -> Floats:
         """Half the mean squared error, of one θ or of each in an array."""

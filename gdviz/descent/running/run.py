@@ -14,7 +14,7 @@ from gdviz.descent.compiled import interface as on
 from gdviz.descent.objectives.objective import CostFunction, Objective
 from gdviz.descent.running.breakpoints import NO_BREAKPOINTS, Breakpoints
 from gdviz.descent.running.history import History, State
-from gdviz.descent.running.stepper import Segment, Stepper
+from gdviz.descent.running.stepper import Segment, Stepper, can_screen
 from gdviz.descent.settings import Settings
 
 _STOPS = {
@@ -32,8 +32,8 @@ def step_work(objective: Objective, settings: Settings) -> int:
     """About how many multiply-adds a step takes."""
     if not settings.is_stochastic(objective.rows):
         return objective.work
-    full_cost = objective.work // 2 if settings.tol else 0
-    return 2 * objective.size * settings.rows_per_step(objective.rows) + full_cost
+    test = 4 * objective.size if can_screen(objective, settings) else objective.work // 2
+    return 2 * objective.size * settings.rows_per_step(objective.rows) + test * bool(settings.tol)
 
 
 @np.errstate(all="ignore")

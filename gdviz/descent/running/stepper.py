@@ -17,6 +17,8 @@ from gdviz.descent.settings import SHUFFLES, Settings
 KEEP_NOTHING = 2**60  # A stride that is never reached.
 _DIVERGED_FACTOR = 1e12
 _MEASURING_WORK = 3 * 10**7
+# The screen needs a second table as large as the data's, and does not pay for a few θs or steps.
+_SCREEN_VALUES, _SCREEN_SIZE, _SCREEN_STEPS = 10**8, 8, 16
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,18 @@ def affordable_steps(objective: Objective, settings: Settings) -> int:
     if not settings.is_stochastic(objective.rows) or not loop_variant(objective, settings)[1]:
         return whole
     return min(max(_MEASURING_WORK // objective.work, 10), whole)
+
+
+def can_screen(objective: Objective, settings: Settings) -> bool:
+    """Whether most steps can be cleared of ε and the breakpoints without measuring J."""
+    model = objective.regression
+    return bool(
+        model
+        and not (model.loss.curvature or (model.penalty.corner and settings.lam))
+        and settings.optimizer == "plain"
+        and settings.rows_per_step(model.rows) == 1
+        and _SCREEN_SIZE <= model.size <= _SCREEN_VALUES / model.rows
+    )
 
 
 class Stepper:
@@ -91,9 +105,9 @@ class Stepper:
             blind,
         )
 
-    def _scratch(self) -> tuple[Floats, Ints | None]:
+    def _scratch(self) -> tuple[Floats, np.ndarray | None]:
         # The order has slack at its end for the loop's look-ahead.
-        order = np.zeros(2 * self._loop.ORDER_BLOCK, np.int64)
+        order = np.zeros(2 * self._loop.ORDER_BLOCK, np.uint32)
         *_, simplest = loop_variant(self._objective, self._settings)
         return np.zeros((4, self._objective.size)), None if simplest else order
 
@@ -109,8 +123,13 @@ class Stepper:
     ) -> tuple[State, History, int]:
         """Returns the new state, the history with the steps kept, and the events that ended it."""
         values, history = state.values.copy(), history or History.of(state)
+        watch, model = self._watch(breakpoints, may_stop, stride, blind), self._objective.regression
+        problem, tape, blocks = self._compiled
+        compares = (watch.tol or watch.events & on.COMPARED) and until - state.step >= _SCREEN_STEPS
+        if compares and model and can_screen(model, self._settings):
+            problem = model.with_screen(problem)
         events, count = self._loop.advance(
-            *self._compiled, self._rule, self._watch(breakpoints, may_stop, stride, blind),
+            problem, tape, blocks, self._rule, watch,
             values, until, history.store, history.count, *self._scratch(), self._objective.size,
         )  # fmt: skip
         return State(values), History(history.store, count), events
