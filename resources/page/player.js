@@ -141,6 +141,10 @@
   $("scenes").onchange = () => open($("scenes").selectedIndex);
   slider.oninput = () => seek(Number(slider.value));
   document.body.classList.toggle("alone", !window.frameElement);
+  if (navigator.platform.startsWith("Mac")) {
+    const typed = { Home: "fn ←", End: "fn →", "Page Up": "fn ↑", "Page Down": "fn ↓" };
+    $("keys").textContent = $("keys").textContent.replace(/Home|End|Page \w+/g, (key) => typed[key]);
+  }
   $("still").remove();
   $("player").hidden = false;
   open(0);

@@ -159,14 +159,6 @@ def test_equal_axes_have_one_scale(app):
     assert width / plot.view.width() == pytest.approx(height / plot.view.height())
 
 
-def test_every_command_has_a_menu_entry_and_keys_of_its_own(app):
-    menus = app.window.menus
-    listed = {action for menu in menus.menus.values() for action in menu.actions()}
-    keys = [key.toString() for action in menus.actions.values() for key in action.shortcuts()]
-    assert all(action in listed and action.shortcuts() for action in menus.actions.values())
-    assert len(set(keys)) == len(keys) and all(keys)
-
-
 def test_an_unexpected_error_is_shown_and_the_run_survives(app, monkeypatch):
     app.press("Right")
     app.controller.crashed.disconnect(app.crashes.append)

@@ -185,3 +185,14 @@ def test_one_scene_can_be_picked_for_any_format(export, tmp_path, capsys):
     ):
         assert main(["export", *words, "--out", out]) == 2
     assert "has only" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("platform", "keys"), [("Win32", "Home and End"), ("MacIntel", "fn ← and fn →")]
+)
+def test_the_keys_are_named_as_the_reader_has_them(tab, export, platform, keys):
+    override = "Emulation.setUserAgentOverride"
+    tab.browser.execute_cdp_cmd(override, {"userAgent": "any", "platform": platform})
+    tab.visit(export("line", "--steps", 2))
+    tab.browser.execute_cdp_cmd(override, {"userAgent": ""})
+    assert f"{keys} jump" in tab["#keys"].get_attribute("textContent")

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from gdviz.common.errors import InputError
 from gdviz.common.files import replacing
+from gdviz.common.keys import key_name
 from gdviz.figures.theme import Theme
 from gdviz.gui.code.syntax import Highlighter, code_font
 from gdviz.gui.dialogs.choosing import saved_or_let_go
@@ -56,7 +57,8 @@ class Editor(QDialog):
         self.text.setTabStopDistance(4 * QFontMetricsF(face).horizontalAdvance(" "))
         self._highlighter = Highlighter(self.text.document())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        buttons.addButton("Save", QDialogButtonBox.ButtonRole.AcceptRole).setToolTip("Ctrl+S")
+        save = buttons.addButton("Save", QDialogButtonBox.ButtonRole.AcceptRole)
+        save.setToolTip(key_name("Ctrl+S"))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self.accept)

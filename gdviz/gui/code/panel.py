@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdviz.checking.report import retold
+from gdviz.common.keys import key_name
 from gdviz.explaining.verdicts.finding import Diagnosis
 from gdviz.figures.picture import Picture
 from gdviz.figures.theme import Theme
@@ -41,7 +42,8 @@ class AnswerView(QFrame):
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setWidget(self.body)
-        self.run = mannerly(QPushButton("Run it"), "Run this program, and check it (Ctrl+R)")
+        about = f"Run this program, and check it ({key_name('Ctrl+R')})"
+        self.run = mannerly(QPushButton("Run it"), about)
         self.run.setObjectName("go")
         self.details = button("Details", "switch", "How it was checked")
         self.details.setCheckable(True)

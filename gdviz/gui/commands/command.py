@@ -15,6 +15,7 @@ class Command:
     checked: Callable[[], Any] | None = None
     subject: Callable[[], str] | None = None  # What it would act on, to follow its text.
     borrows: str = ""  # Another command, whose keys it has while it is enabled.
+    mac_only: bool = False  # A Mac user expects it of every program.
 
 
 Commands = dict[str, Command]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from gdviz.explaining.working import as_latex, as_text
 from gdviz.gui.commands.command import Command, Commands
@@ -18,6 +19,10 @@ from gdviz.gui.state.point_edits import PointEdits
 def file_commands(
     controller: Controller, documents: Documents, prompts: Prompts, close: Callable[[], object]
 ) -> Commands:
+    def close_front() -> None:
+        front = QApplication.activeWindow()
+        front.close() if front else close()
+
     return {
         "open": Command(
             "&Open…", "Ctrl+O", "Open a table, a scene, a lesson or a program", prompts.choose_file
@@ -45,6 +50,9 @@ def file_commands(
         ),
         "save": Command(
             "&Save the scene…", "Ctrl+S", "Save this view, data and all", documents.save_scene
+        ),
+        "close": Command(
+            "Close the window", "Ctrl+W", "Close the window in front", close_front, mac_only=True
         ),
         "quit": Command("&Quit", "Ctrl+Q", "Close gdviz", close),
     }

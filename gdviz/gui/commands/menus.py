@@ -5,9 +5,11 @@ from fnmatch import filter as matching
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from gdviz.common.keys import is_mac, key_name, own_keys
 from gdviz.data.examples import EXAMPLES
 from gdviz.descent.objectives.landscape import LANDSCAPES
 from gdviz.gui.checker import Checker
@@ -23,7 +25,8 @@ from gdviz.scenes.opening import BuiltIn, Request
 MENUS = {
     "file": (
         "&File",
-        "open recent examples paste data - save export copy_picture trace points predict - quit",
+        "open recent examples paste data - save export copy_picture trace points predict - "
+        "close quit",
     ),
     "edit": (
         "&Edit",
@@ -39,7 +42,7 @@ MENUS = {
     ),
     "view": (
         "&View",
-        "layout_* - hide_answer - extras on_fit overlays axis focus - "
+        "layout_* full_screen - hide_answer - extras on_fit overlays axis focus - "
         "log_cost equal_axes surface_3d log_height reset_zoom - notations themes",
     ),
     "lesson": (
@@ -65,10 +68,12 @@ SUBMENUS = {
     "notations": ("&Notation", "notation_*"),
     "themes": ("&Theme", "theme_*"),
 }
+# Or a Mac moves whatever reads like About, Settings or Quit, even a recent file, to its own menu.
+_STAYS = QAction.MenuRole.NoRole
 
 
 def _bind(action: QAction, keys: str) -> None:
-    action.setShortcuts([QKeySequence(each) for each in keys.split()])
+    action.setShortcuts([QKeySequence(each) for each in own_keys(keys)])
 
 
 class Menus:
@@ -80,12 +85,17 @@ class Menus:
         presenter: Presenter,
         checker: Checker,
     ) -> None:
-        self._window, self._commands = window, commands
+        self._window = window
+        self._commands = {n: c for n, c in commands.items() if is_mac() or not c.mac_only}
         self._documents, self._presenter, self._checker = documents, presenter, checker
         self.actions = {name: self._action(command) for name, command in self._commands.items()}
         self.menus = {name: QMenu(title, window) for name, (title, _) in (MENUS | SUBMENUS).items()}
         for name, (_, entries) in (MENUS | SUBMENUS).items():
             self._fill(self.menus[name], entries)
+            self.menus[name].menuAction().setMenuRole(_STAYS)
+        self.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
+        if is_mac():  # It closes a dialog too.
+            self.actions["close"].setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         for name in MENUS:
             window.menuBar().addMenu(self.menus[name])
         self._list_examples()
@@ -94,10 +104,10 @@ class Menus:
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window)
+        action.setMenuRole(_STAYS)
         action.setData(command.text)
         _bind(action, command.keys)
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{command.about} ({keys})")
+        action.setToolTip(f"{command.about} ({key_name(command.keys)})")
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._run(command))
         self._window.addAction(action)  # So that its keys work while the menu bar is hidden.
@@ -121,6 +131,7 @@ class Menus:
 
     def _entry(self, menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
         action = menu.addAction(menu_text(text))
+        action.setMenuRole(_STAYS)
         action.triggered.connect(lambda: act())
         return action
 

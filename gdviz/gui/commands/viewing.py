@@ -212,6 +212,13 @@ def lesson_commands(controller: Controller, presenter: Presenter, prompts: Promp
         "leave": Command(
             "Leave", "Esc", "Stop presenting, or show all the plots again", presenter.leave
         ),
+        "full_screen": Command(
+            "Full screen",
+            "Ctrl+Meta+F",
+            "Present, or stop presenting",
+            lambda: presenter.leave() if active() else controller.set_view(layout="present"),
+            mac_only=True,
+        ),
         "keys": Command("&Keys", "? F1", "List the keys", prompts.show_keys),
         **{f"focus_{n}": focus(n, t, i) for i, (n, t) in enumerate(MAIN_PLOTS.items(), 1)},
         "focus_all": Command(

@@ -4,9 +4,10 @@ import html
 from collections.abc import Iterable, Iterator, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QLabel, QMenu, QTabWidget, QVBoxLayout, QWidget
 
+from gdviz.common.keys import key_name
 from gdviz.gui.widgets.controls import label
 
 _FIRST = {
@@ -15,7 +16,7 @@ _FIRST = {
     "back": "One step back",
     "restart": "Restart",
     "forward": "Go on with the lesson",
-    "backward": "Undo one PgDown",
+    "backward": "Undo one {PgDown}",
     "pick_scene": "Go to any scene or lesson",
     "hide_answer": "Hide or show the answer",
     "by_hand": "Fit the line by hand",
@@ -29,7 +30,7 @@ def _plain(text: str) -> str:
 
 
 def _row(action: QAction, text: str) -> str:
-    keys = html.escape(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+    keys = html.escape(key_name(action.shortcut().toString()))
     return f"<tr><td align=right><b>{keys} &nbsp;</b></td><td>{_plain(text)}</td></tr>"
 
 
@@ -62,7 +63,8 @@ class KeysDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Keys")
         self.tabs = QTabWidget()
-        first = _page([[_row(actions[name], text) for name, text in _FIRST.items()]])
+        texts = {name: text.format(PgDown=key_name("PgDown")) for name, text in _FIRST.items()}
+        first = _page([[_row(actions[name], text) for name, text in texts.items()]])
         first.setObjectName("large")
         self.tabs.addTab(first, "The main ten")
         for menu in menus:

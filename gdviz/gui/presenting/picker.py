@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QWidget
 
+from gdviz.common.keys import is_mac
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.widgets.controls import label
 from gdviz.scenes.file import shipped_lessons
@@ -31,7 +32,10 @@ class ScenePicker(QDialog):
             listed.setWordWrap(True)
             listed.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             listed.itemClicked.connect(lambda item: self._go(item.listWidget()))
-        hint = label("Click one, or choose with the arrows or its number and press Enter.", "quiet")
+        key = "Return" if is_mac() else "Enter"
+        hint = label(
+            f"Click one, or choose with the arrows or its number and press {key}.", "quiet"
+        )
         grid.addWidget(hint, 2, 0, 1, 2)
 
     def refresh(self) -> None:

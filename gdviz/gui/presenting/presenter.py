@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QWidget
 
+from gdviz.common.keys import key_name
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.gui.documents.documents import Documents
 from gdviz.gui.presenting.pointer import Pointer
@@ -139,7 +140,8 @@ class Presenter(QObject):
         if name and self._offering:
             self._documents.open(Request(BuiltIn(name)), arrive)
             return
-        onward = f" Page Down goes on to “{shipped_lessons()[name].title}”." if name else ""
+        key = key_name("PgDown")
+        onward = f" {key} goes on to “{shipped_lessons()[name].title}”." if name else ""
         self._controller.tell(f"That is the end of the lesson.{onward}")
         self._offer = self._controller.notice
 

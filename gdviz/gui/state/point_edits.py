@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gdviz.common.keys import key_name
 from gdviz.data.dataset import Dataset
 from gdviz.figures.fits.chart import MOST_DOTS
 from gdviz.figures.plots.fit import FitFigure
@@ -48,7 +49,7 @@ class PointEdits:
         which = " of the nearer class" if model and model.classes else ""
         which = " of the class chosen above the plot" if self.choices else which
         hint = f"Click to add a point{which}, drag to move one, right-click to delete one."
-        hint += " Ctrl+Z undoes."
+        hint += f" {key_name('Ctrl+Z')} undoes."
         self._controller.tell(hint) if on else self._controller.dismiss()
 
     def stop(self) -> None:
