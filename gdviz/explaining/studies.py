@@ -128,7 +128,7 @@ def _minima_reached(land: Plane, ends: Floats) -> Ints:
     others = np.flatnonzero(reached == NOWHERE)
     others = others[is_minimum(land, ends[others])]
     _, groups = np.unique(np.round(ends[others] / near + 0.137), axis=0, return_inverse=True)
-    reached[others] = len(land.minima) + groups
+    reached[others] = len(land.minima) + groups.ravel()  # NumPy 2.0.0 gives a column.
     return reached
 
 
