@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -117,4 +116,7 @@ def test_the_trace_is_exported(app, answers, tmp_path):
     answers.path = tmp_path / "out.csv"
     app.press(*["Right"] * 3)
     app.press("Ctrl+T")
-    assert pd.read_csv(answers.path).theta1.iloc[-1] == app.scene.cursor.theta[1]
+    assert (
+        np.genfromtxt(answers.path, delimiter=",", names=True)["theta1"][-1]
+        == app.scene.cursor.theta[1]
+    )
