@@ -1,5 +1,6 @@
 """Undo, saving and recovery: no way of working loses work."""
 
+import os
 import shutil
 import stat
 import threading
@@ -195,7 +196,8 @@ def test_unsaved_work_is_offered_back_until_it_is_answered(launch, answers, tmp_
     first.until(lambda: len(copies(tmp_path)) == 2)
     assert launch().window.recovery.question is None
     first.close()  # Without being asked, as in a crash.
-    assert {stat.S_IMODE(path.stat().st_mode) & 0o77 for path in copies(tmp_path)} == {0}
+    if os.name != "nt":  # It has no modes: there the user's own folder keeps them private.
+        assert {stat.S_IMODE(path.stat().st_mode) & 0o77 for path in copies(tmp_path)} == {0}
     unanswered = launch()
     assert unanswered.window.recovery.question and unanswered.window.close()
     app = launch()

@@ -3,7 +3,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -44,7 +44,7 @@ def test_a_file_can_be_dropped_on_a_plot(app, houses):
     mime.setUrls([QUrl.fromLocalFile(str(houses))])
     how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     assert not app.part("fit").acceptDrops() and not app.part("fit").viewport().acceptDrops()
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(400, 200), *how))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(400, 200), *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(400, 200), *how))
     app.settle()
     assert data(app).name == "houses.csv"

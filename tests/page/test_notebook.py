@@ -13,6 +13,9 @@ from selenium.webdriver import Keys
 
 import gdviz
 
+# Said by zmq on Windows, where it then does without.
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")
+
 CELLS = [
     "import gdviz\ngdviz.fit('line', steps=10)",
     "gdviz.fit('line', steps=20, alpha=0.3)",
