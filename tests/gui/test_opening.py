@@ -39,6 +39,7 @@ def test_a_file_opens_from_the_menu_and_then_from_the_recent_files(app, answers,
     assert data(app).name == "houses.csv"
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Qt 6.8 has only the older form.
 def test_a_file_can_be_dropped_on_a_plot(app, houses):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(houses))])
