@@ -1,7 +1,6 @@
 """What `gdviz.show` makes of the window as it was left."""
 
 import json
-import shlex
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ import gdviz
 from gdviz.api.shown import result_of
 from gdviz.cli import main
 from gdviz.scenes.opening import Request
+from shells import pasted
 
 ROWS = {"a": [0, 1, 2, 3, 4], "b": [2, 0, 3, 1, 5], "kind": [*"uvuvu"], "y": [1, 3, 4, 8, 9]}
 
@@ -37,7 +37,7 @@ def left(qtbot):
 @pytest.fixture
 def repeated(capsys):
     def theta(result):
-        main([*shlex.split(result.command)[1:], "--json"])
+        main([*pasted(result.command), "--json"])
         return json.loads(capsys.readouterr().out)["theta"]
 
     return theta
