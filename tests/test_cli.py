@@ -113,7 +113,7 @@ def test_explain_works_out_the_update_that_leads_to_a_step(answer, capsys):
 @pytest.mark.parametrize("stride, rows", [(1, 120_002), (50_000, 4)])
 def test_the_trace_has_every_step_or_a_stride(answer, stride, rows):
     result = answer(f"fit tiny.csv --method sgd --steps 120001 --trace t.csv --stride {stride}")
-    trace = pd.read_csv("t.csv")
+    trace = pd.read_csv("t.csv", converters=dict.fromkeys(["theta0", "theta1"], float))
     assert list(trace.step) == [*range(0, 120_001, stride), 120_001] and len(trace) == rows
     assert list(trace.iloc[-1][["theta0", "theta1"]]) == result["theta"]
 
