@@ -63,6 +63,7 @@ class KeysDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Keys")
         self.tabs = QTabWidget()
+        self.tabs.setUsesScrollButtons(False)  # The dialog widens to show them all.
         texts = {name: text.format(PgDown=key_name("PgDown")) for name, text in _FIRST.items()}
         first = _page([[_row(actions[name], text) for name, text in texts.items()]])
         first.setObjectName("large")
