@@ -7,11 +7,16 @@ import stat
 from itertools import islice
 from pathlib import Path
 
+import chardet
+
 from gdviz.common.errors import InputError
 from gdviz.data.options import ReadOptions, check_size
-from gdviz.data.reading.encoding import guess_encoding
 from gdviz.data.reading.lines import cut
 
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs", "cp949", "cp932"]
+# Without a whole word in one of these, the ³ of µg/m³ would be taken for one of its letters.
+_OTHER_ALPHABETS = ["cp1251", "koi8-r", "cp1253", "euc_jis_2004"]
+_WORD = re.compile(rb"[\x80-\xff]{3}")
 _STRETCH = 2**16
 _CELL = re.compile(rb"[^\r\n\t,;]+")
 
@@ -42,7 +47,9 @@ def to_utf8(name: str, raw: bytes, encoding: str | None) -> tuple[bytes, str]:
         wide = b"\0" in raw[:_STRETCH]
         if not wide and raw.isascii():
             return raw, "utf-8"
-        encoding = guess_encoding(raw[:_STRETCH] if wide else _not_ascii(raw))
+        telling = raw[:_STRETCH] if wide else _not_ascii(raw)
+        among = _ENCODINGS + _OTHER_ALPHABETS * bool(_WORD.search(telling))
+        encoding = chardet.detect(telling, include_encodings=among)["encoding"]
         if encoding is None:
             raise InputError(f"{name} is a binary file, not a table: save it as CSV or XLSX.")
     try:
