@@ -92,7 +92,7 @@ class Sheet:
 
     def _lead(self, equation: Equation) -> int:
         """The space above it, which only paper can spare."""
-        return self.on_paper * (10 if r"\sqrt{\frac" in "".join(equation.terms) else 3)
+        return 3 * self.on_paper + 7 * (r"\sqrt{\frac" in "".join(equation.terms))
 
     def draw(self, painter: QPainter, width: float) -> None:
         top = 0.0
