@@ -91,7 +91,7 @@ class Sheet:
         return head + sum(tables)
 
     def _lead(self, equation: Equation) -> int:
-        """The space above it, which only paper can spare."""
+        """The space above it. Paper can spare some, and a root over a fraction needs more."""
         return 3 * self.on_paper + 7 * (r"\sqrt{\frac" in "".join(equation.terms))
 
     def draw(self, painter: QPainter, width: float) -> None:
