@@ -132,3 +132,23 @@ def test_no_panel_gives_away_a_hidden_answer(app):
     app.press("H")
     assert not found() and "H shows it" in app.status
     assert [trail.role for trail in app.window.picture().trails] == ["main"]
+
+
+def test_the_key_takes_a_due_answer_off_the_screen(launch):
+    app = launch("lesson-10")
+    app.until(lambda: app.scene.words.answer)
+    app.press("End", "End")
+    assert app.scene.ended
+
+    def caption_on_screen():
+        app.paint()
+        place = app.window.caption.mapTo(app.window, app.window.caption.rect().topLeft())
+        size = app.window.caption.size()
+        area = place.x(), place.y(), size.width(), size.height()
+        return app.window.screen().grabWindow(app.window.winId(), *area).toImage()
+
+    answered = caption_on_screen()
+    app.press("H")
+    assert caption_on_screen() != answered
+    app.press("H")
+    assert caption_on_screen() == answered

@@ -29,7 +29,8 @@ class Caption(QWidget):
 
     def present(self, scene: Scene, place: str, theme: Theme, scale: float, width: int) -> None:
         self._scene, self._theme, self._scale, self._place = scene, theme, scale, place
-        shown = scene.words.as_said(), scene.ended, scene.off_script, place, theme, scale, width
+        told = scene.words.as_said(), scene.ended, scene.shows_answer, scene.off_script
+        shown = told, place, theme, scale, width
         if shown != self._shown:
             self._shown = shown
             self.setAccessibleName(scene.title)
