@@ -190,11 +190,11 @@ class Result:
     def _repr_html_(self) -> str:
         from gdviz.export.page.notebook import output
 
-        return output(self._picture(), repr(replace(self, command=None)))
+        return output(self._picture(), self._text(command=None))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """A notebook saves this too, and the command may hold a path."""
-        printer.text(repr(replace(self, command=None)))
+        printer.text(self._text(command=None))
 
     def to_dict(self) -> dict[str, Any]:
         names = [*(each.name for each in fields(self)[3:]), "verdict", "diagnosis", "remedy"]
@@ -205,9 +205,12 @@ class Result:
         return printable(repr(self))
 
     def __repr__(self) -> str:
+        return self._text(self.command)
+
+    def _text(self, command: str | None) -> str:
         with self.notation.spoken():
             lines = [f"{said(label):<9} {text}" for label, text in self._summary() if text]
-        again = ["", "To repeat this run:", f"  {self.command}"] if self.command else []
+        again = ["", "To repeat this run:", f"  {command}"] if command else []
         if table := coefficients(self.run, self.run.head):
             lines += ["", *_aligned(table)]
         return "\n".join([*lines, "", self.verdict, *again])

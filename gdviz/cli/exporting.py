@@ -1,5 +1,6 @@
 """The export command."""
 
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -34,14 +35,18 @@ def _worksheet(request: Request, notation: str) -> Document:
     return sheet(run, chosen, run.settings.seed, notation)
 
 
+def _written(steps: Generator[float, None, None]) -> None:
+    with ProgressLine() as line, closing(steps):
+        for fraction in steps:
+            line(fraction)
+
+
 def _print(document: Document, theme: str, path: Path) -> int:
     from gdviz.gui.app import application
     from gdviz.gui.export.printing import write_paper
 
     application(headless=True)
-    with ProgressLine() as line, closing(write_paper(document, theme, path)) as pages:
-        for fraction in pages:
-            line(fraction)
+    _written(write_paper(document, theme, path))
     return 0
 
 
@@ -71,6 +76,7 @@ def export(
     options = ExportOptions.parse(plot, size, theme, alphas)
     until = None if step is None else whole("The step", 0, MAX_STEPS)(step)
     place = None if scene is None else whole("The scene", 1, MAX_STEPS)(scene) - 1
+    request = replace(request, place=place or 0)
     require_writable(path, request.path)
     suffix, notation = checked_format(path), checked_notation(notation)
     if options.alphas and suffix != PAGE:
@@ -78,11 +84,11 @@ def export(
     if worksheet:
         if suffix != PDF or plot or size or step:
             raise InputError(f"A worksheet is a {PDF} file, and takes no --plot, --size or --step.")
-        return _print(_worksheet(replace(request, place=place or 0), notation), options.theme, path)
-    lesson = open_with_progress(replace(request, place=place or 0)).lesson
+        return _print(_worksheet(request, notation), options.theme, path)
+    lesson = open_with_progress(request).lesson
     on_paper = suffix == PDF and len(lesson.scenes) > 1 and not (scene or plot or step or size)
     every = on_paper or (place is None and suffix == PAGE)
-    scenes = lesson.scenes if every else [lesson.scenes[place or 0]]
+    scenes = lesson.scenes if every else [lesson.scenes[request.place]]
     # A scene has its own cursor.
     to_end = not request.is_lesson or until is not None or (request.asked and len(scenes) == 1)
     pictures = []
@@ -96,11 +102,9 @@ def export(
         pictures.append(Picture(shown, notation=notation))
     if on_paper:
         return _print(handout(pictures, lesson.title), options.theme, path)
-    with ProgressLine() as line:
-        if suffix == PAGE:
+    if suffix == PAGE:
+        with ProgressLine() as line:
             write_page(pictures, options, lesson.title, path, line)
-        else:
-            with closing(write(pictures[0], options, path, painter)) as frames:
-                for fraction in frames:
-                    line(fraction)
+    else:
+        _written(write(pictures[0], options, path, painter))
     return FAILED * (len(pictures) == 1 and pictures[0].scene.run.stop == "diverged")

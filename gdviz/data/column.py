@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
@@ -39,12 +39,9 @@ class Column:
     def suits(self, target: bool) -> bool:
         return self.kind != "text" or 2 <= len(self.labels) <= (2 if target else MAX_CATEGORIES)
 
-    def but(self, **changes: Any) -> "Column":
-        return Column(**{each.name: getattr(self, each.name) for each in fields(Column)} | changes)
-
     def logged(self) -> "Column":
         values = logarithm(self.values)
-        return self.but(name=f"log({self.name})", values=values, labels=(), log_of=self.name)
+        return replace(self, name=f"log({self.name})", values=values, labels=(), log_of=self.name)
 
 
 @np.errstate(all="ignore")

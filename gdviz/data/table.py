@@ -94,7 +94,9 @@ class Table:
         for old, name in new.items():
             if name != old and (not name or list(new.values()).count(name) > 1):
                 raise InputError(f"Give {quoted(old)} a name that no other column has.")
-        columns = (c if new[c.name] == c.name else c.but(name=new[c.name]) for c in self.columns)
+        columns = (
+            c if new[c.name] == c.name else replace(c, name=new[c.name]) for c in self.columns
+        )
         choice = self.given_choice and [
             _term_under(new, term) for term in (*self.given_choice[0], self.given_choice[1])
         ]

@@ -25,7 +25,8 @@ _STROKES = {"main": (1, 2.6), "ghost": (0.6, 1.8), "future": (0.35, 1.6), "faded
 
 def _widened(span: Span, at: float) -> Span:
     """By a good margin if at all, so that it seldom has to be done again."""
-    (low, high), margin = span, max(np.ptp(span) / 4, np.ptp([*span, at]) / 10)
+    low, high = span
+    margin = max((high - low) / 4, (max(high, at) - min(low, at)) / 10)
     return at - margin if at < low else low, at + margin if at > high else high
 
 

@@ -123,8 +123,7 @@ class Picture:
     def shows_next_step(self) -> bool:
         """Not while a lesson is asking where the first one will go."""
         scene = self.scene
-        asking = scene.words.question and not (self.shows_answer or scene.cursor.step)
-        return self.ready and not scene.ended and not (asking and scene.view.phase is None)
+        return self.ready and not scene.ended and not (scene.is_asking and scene.view.phase is None)
 
     @property
     def has_rivals(self) -> bool:

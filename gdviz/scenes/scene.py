@@ -159,6 +159,11 @@ class Scene:
         """Whether the minimum may be given away, by a mark or a number."""
         return not self.view.hide_answer or (self.answer_is_due and not self.view.keep_hidden)
 
+    @property
+    def is_asking(self) -> bool:
+        """Whether its question is open, and the first step would give the answer away."""
+        return bool(self.words.question) and not (self.shows_answer or self.cursor.step)
+
     def _fingerprint(self, any_start: bool) -> str:
         beside = (other.run for other in self.compared if other.kind != "faded")
         return fingerprint(self.run, beside, any_start)

@@ -45,15 +45,14 @@ def _rule(update: Update) -> str:
 
 def _numbers(picture: Picture, update: Update) -> str:
     parts, scene = [], picture.scene
-    asking = scene.words.question and not (scene.shows_answer or scene.cursor.step)
     shown = [j for j in scene.pair if j in update.objective.free]
     for j in shown if picture.ready and scene.view.phase is None else ():
         moved = update.before.theta[j] - update.alpha * update.direction[j]
         values = update.before.theta[j], update.direction[j], moved
         old, direction, new = (number(value, 3, steady=True) for value in values)
-        new = "?" if asking else new
+        new = "?" if scene.is_asking else new
         parts.append(f"{theta_name(j)} ← {old} − {number(update.alpha, 3)} × ({direction}) = {new}")
-        if update.corner and j and not asking:
+        if update.corner and j and not scene.is_asking:
             parts[-1] += f" → {number(update.new_theta[j], 3, steady=True)}"
     return _GAP.join(parts)
 
